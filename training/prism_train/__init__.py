@@ -1,0 +1,1 @@
+"""Data loaders, torch models, training, export and evaluation: the `prism-train` command."""
