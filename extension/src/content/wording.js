@@ -1,0 +1,117 @@
+// What we tell the reader. Text between backticks is shown as a command.
+
+/** @typedef {{title: string, body: string}} Notice */
+
+/* exported Wording */
+var Wording = (() => {
+  /** @type {Record<import("../protocol.js").BiasType, Notice>} */
+  const TYPES = {
+    loaded_language: { title: "Loaded language", body: "Words that judge, where a plain word would do." },
+    framing: { title: "Framing", body: "One reading of events, presented as the fact." },
+    informational: { title: "Selective detail", body: "A one-sided fact or quotation that may sway your view of someone." },
+    source_restriction: { title: "Weak sourcing", body: "A claim that rests on unnamed, vague or one-sided sources." },
+  };
+
+  /** @type {Record<import("../protocol.js").Topic["stance"], string>} */
+  const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "Takes no side" };
+
+  /** @type {Record<import("../protocol.js").Sensitivity, Notice>} */
+  const SENSITIVITIES = {
+    cautious: { title: "Cautious", body: "Marks only the clearest cases" },
+    balanced: { title: "Balanced", body: "Weighs misses against false alarms" },
+    sensitive: { title: "Sensitive", body: "Marks more, with more false alarms" },
+  };
+
+  /** @type {Record<import("../protocol.js").Stage, Notice>} */
+  const STAGES = {
+    analyzing: { title: "Reading the article…", body: "It is analysed on this computer." },
+    loading: {
+      title: "The server is loading its models…",
+      body: "The first start downloads them, which can take a few minutes. Leave this open and the analysis will begin.",
+    },
+    busy: { title: "The server is busy…", body: "Leave this open and the analysis will begin when it is free." },
+  };
+
+  /** @type {Record<"not_article" | "unsupported_language", Notice>} */
+  const STATUSES = {
+    not_article: {
+      title: "This is not an article",
+      body: "It looks like a front page, a list or a shop, so nothing was analysed. Open a single story and click again.",
+    },
+    unsupported_language: {
+      title: "This article is not in English",
+      body: "The models know only English, so nothing was analysed.",
+    },
+  };
+
+  const NO_TOPIC = "This article is about no topic we know, so we cannot say where it stands.";
+  const NO_MARKS = "No sentence was marked. That does not make the article unbiased or true.";
+  const CAVEAT = "A model’s estimates, which can be wrong. It does not check facts or see what was left out.";
+
+  /**
+   * @param {import("../protocol.js").Failure} failure
+   * @returns {Notice}
+   */
+  function failure({ code, port, detail }) {
+    /** @type {Record<typeof code, [string, string]>} */
+    const notices = {
+      not_configured: [
+        "This copy of the extension is not set up",
+        "Run `prism-local extension` and load the folder that it prints in place of this one.",
+      ],
+      server_stopped: [
+        "The server is not running",
+        `Nothing answers on port ${port}. Start it with \`prism-local serve\`, or \`make serve\` in the checkout.`,
+      ],
+      no_answer: [
+        "The server is not answering",
+        `The program on port ${port} took too long. Stop it and run \`prism-local serve\` again.`,
+      ],
+      other_program: [
+        `Another program is using port ${port}`,
+        "The page was not sent to it. Stop that program, or choose a free port with " +
+          "`prism-local serve --port N` and `prism-local extension --port N`.",
+      ],
+      wrong_token: [
+        "The server has a different token",
+        `Run \`prism-local extension\` to renew this extension’s. If that does not help, the server on port ${port} ` +
+          "is somebody else’s, or needs restarting.",
+      ],
+      wrong_version: [
+        "The server is a different version",
+        "Restart the server, run `prism-local extension`, then reload the extension on the browser’s extensions page.",
+      ],
+      too_large: [
+        "This page is too large",
+        detail ?? "It has over 5 MB of markup. Paste the article into the page that `prism-local serve` links to.",
+      ],
+      server_error: ["The server could not analyse this page", detail ?? ""],
+      interrupted: ["The analysis was interrupted", `${detail ?? ""} If trying again does not help, reload the page.`],
+      page_changed: ["The page has changed", "The text that was analysed is no longer here."],
+    };
+    const [title, body] = notices[code];
+    return { title, body };
+  }
+
+  /** @param {import("../protocol.js").Sentence} sentence */
+  function type(sentence) {
+    return TYPES[sentence.type ?? "framing"];
+  }
+
+  /** @param {number} bias */
+  function certainty(bias) {
+    const word = bias >= 0.85 ? "Very likely" : bias >= 0.65 ? "Likely" : "Possibly";
+    // Rounding must not turn an estimate into a certainty.
+    return `${word} biased · ${Math.min(99, Math.round(bias * 100))}%`;
+  }
+
+  /**
+   * @param {number} flagged
+   * @param {number} total
+   */
+  function count(flagged, total) {
+    return `${flagged} of ${total} ${total === 1 ? "sentence" : "sentences"} marked`;
+  }
+
+  return { STANCES, SENSITIVITIES, STAGES, STATUSES, NO_TOPIC, NO_MARKS, CAVEAT, failure, type, certainty, count };
+})();
