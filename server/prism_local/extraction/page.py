@@ -1,0 +1,142 @@
+"""Parses markup into the blocks of text that a browser would show."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser
+
+from prism_local.errors import TooLargeError
+
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+MAX_LABEL_CHARS = 120
+
+_BLOCK_TAG = re.compile(
+    "address|article|aside|blockquote|body|caption|center|dd|details|dialog|div|dl|dt|fieldset|figcaption|figure|"
+    "footer|form|h[1-6]|header|hgroup|hr|html|legend|li|main|menu|nav|ol|p|pre|section|summary|table|td|th|tr|ul"
+)
+# JSON-LD goes with the scripts, so a saved page and the extension's copy of it give the same article.
+_NEVER_SHOWN = (
+    *("script", "style", "noscript", "template", "svg", "iframe", "object", "canvas", "video", "audio"),
+    *("select", "textarea", "title", "rt", "rp"),
+)
+_SENTENCE_END = re.compile(r"""[.!?…:。！？।؟]["'”’»)\]」\s]*$|[”」]$""")
+_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
+_CONTROL_REFERENCE = re.compile(
+    r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A run of text with no block boundary in it: a paragraph, a heading, a list item or a cell."""
+
+    text: str
+    element: HtmlElement
+    """The nearest block element around it."""
+    link_share: float
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(_SENTENCE_END.search(self.text[-8:]))
+
+    @property
+    def is_prose(self) -> bool:
+        return self.element.tag not in HEADINGS and (self.ends_sentence or len(self.text) > MAX_LABEL_CHARS)
+
+
+@dataclass(frozen=True)
+class Page:
+    root: HtmlElement
+    blocks: list[Block]
+    meta: dict[str, str]
+    """The `<meta>` tags by lower-case name, and the `<title>` under "title"."""
+
+    @property
+    def title(self) -> str | None:
+        headlines = [block.text for block in self.blocks if block.element.tag == "h1"]
+        declared = self.meta.get("og:title") or self.meta.get("title") or ""
+        # The declared title usually carries the site's name, and the first <h1> may be nothing else.
+        shared = [text for text in headlines if text in declared and len(text) > len(declared) / 3]
+        return max(shared, key=len, default=None) or declared or next(iter(headlines), None)
+
+
+def count_chars(blocks: Iterable[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
+
+
+def read_page(html: str) -> Page:
+    root = _parse(html)
+    meta = _read_meta(root)
+    etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
+    _drop_hidden(root)
+    return Page(root, _read_blocks(root), meta)
+
+
+def _parse(html: str) -> HtmlElement:
+    # lxml parses control characters but refuses to copy them.
+    html = _CONTROL.sub(" ", _CONTROL_REFERENCE.sub(" ", html))
+    parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = etree.fromstring(html.encode() or b" ", parser)
+    if any(error.level == etree.ErrorLevels.FATAL and "depth" in error.message for error in parser.error_log):
+        raise TooLargeError("The page's markup is nested too deeply to read. Give the article's text instead.")
+    return parser.makeelement("html") if root is None else root
+
+
+def _read_meta(root: HtmlElement) -> dict[str, str]:
+    meta = {"title": " ".join(root.findtext("head/title", "").split())}
+    for tag in root.iter("meta"):
+        name = tag.get("property") or tag.get("name") or tag.get("itemprop") or ""
+        meta.setdefault(name.lower(), " ".join(tag.get("content", "").split()))
+    return meta
+
+
+def _drop_hidden(root: HtmlElement) -> None:
+    # A consent dialog can outweigh the article behind it. Some sites open the article itself in a dialog, though.
+    for dialog in root.xpath("body//*[self::dialog or @role='dialog' or @role='alertdialog'][not(.//article)]"):
+        dialog.drop_tree()
+    page_chars = _paragraph_chars(root)
+    for element in root.xpath("body//*[@hidden or @style]"):
+        hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
+        # A saved page may hide its whole article until a script has run.
+        if hidden and _paragraph_chars(element) <= page_chars / 2:
+            element.drop_tree()
+
+
+def _paragraph_chars(element: HtmlElement) -> int:
+    return sum(len(paragraph.text_content()) for paragraph in element.iter("p"))
+
+
+def _read_blocks(root: HtmlElement) -> list[Block]:
+    blocks: list[Block] = []
+    open_blocks = [root]
+    pieces: list[tuple[str, bool]] = []  # text, and whether it lies in a link
+    open_links = 0
+
+    def end_block() -> None:
+        text = " ".join("".join(piece for piece, _ in pieces).split())
+        if text:
+            linked = sum(len(" ".join(piece.split())) for piece, in_link in pieces if in_link)
+            blocks.append(Block(text, open_blocks[-1], linked / len(text)))
+        pieces.clear()
+
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        starts = event == "start"
+        if _BLOCK_TAG.fullmatch(element.tag):
+            end_block()
+            if starts:
+                open_blocks.append(element)
+            else:
+                open_blocks.pop()
+        elif element.tag == "a" and "href" in element.attrib:
+            open_links += 1 if starts else -1
+        elif element.tag == "br" and starts:
+            following = element.getnext()
+            if following is not None and following.tag == "br" and not (element.tail or "").strip():
+                end_block()
+            pieces.append((" ", False))
+        pieces.append(((element.text if starts else element.tail) or "", open_links > 0))
+    end_block()
+    return blocks

@@ -1,0 +1,61 @@
+// Connects the form to the server and the result.
+
+import { NEEDS_LINK, adoptToken, analyze, sampleArticle } from "./api.js";
+import { annotate, keyItems } from "./article.js";
+import { byId } from "./elements.js";
+import { topicCards } from "./topics.js";
+
+/** @import {Report} from "./api.js" */
+
+const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
+const sensitivity = /** @type {HTMLSelectElement} */ (byId("sensitivity"));
+let pending = new AbortController();
+
+/** @param {string} message */
+function say(message) {
+  byId("status").textContent = message;
+}
+
+/** @param {() => Promise<string> | string} read Gives the text to analyse. */
+async function run(read) {
+  pending.abort(); // A late reply must not replace a newer one.
+  pending = new AbortController();
+  const { signal } = pending;
+  byId("result").hidden = true;
+  try {
+    text.value = await read();
+    if (!text.value.trim()) return say("Paste some text first, or try the sample.");
+    say("Analysing…");
+    show(await analyze({ text: text.value, sensitivity: sensitivity.value }, signal, say));
+  } catch (error) {
+    if (!signal.aborted) say(/** @type {Error} */ (error).message);
+  }
+}
+
+/** @param {Report} report */
+function show(report) {
+  if (report.status !== "ok") return say("This text is not in English, the only language that the models know.");
+  const total = report.sentences.length;
+  const flagged = report.sentences.filter((sentence) => sentence.flagged).length;
+  byId("count").textContent = `${flagged} of ${total} ${total === 1 ? "sentence" : "sentences"} marked`;
+  byId("key").hidden = !flagged;
+  byId("article").replaceChildren(annotate(report));
+  byId("topics").replaceChildren(...topicCards(report));
+  byId("result").hidden = false;
+  say(flagged ? "" : "No sentence was marked. That does not make the text unbiased or true.");
+  byId("status").scrollIntoView({ block: "start" });
+}
+
+function signIn() {
+  say(adoptToken() ? "" : NEEDS_LINK);
+}
+
+byId("form").addEventListener("submit", (event) => {
+  event.preventDefault();
+  run(() => text.value);
+});
+byId("sample").addEventListener("click", () => run(sampleArticle));
+sensitivity.addEventListener("change", () => text.value.trim() && run(() => text.value));
+addEventListener("hashchange", signIn);
+byId("key").append(...keyItems());
+signIn();

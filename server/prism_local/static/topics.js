@@ -1,0 +1,63 @@
+// Shows each topic on a scale from left to right.
+
+import { byId, element } from "./elements.js";
+
+/** @import {Report, Stance, Topic} from "./api.js" */
+
+/** @type {Record<Stance, string>} */
+const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "Takes no side" };
+const NO_TOPIC = "This text is about no topic we know, so we cannot say where it stands.";
+
+/** @param {Report} report */
+export function topicCards(report) {
+  if (!report.topics.length) return [element("p", "card muted", NO_TOPIC)];
+  return report.topics.map((topic) =>
+    element(
+      "div",
+      "card topic",
+      element("h3", "", topic.name),
+      element("p", "stance", STANCES[topic.stance]),
+      scale(topic),
+      element("div", "positions", position("Left", topic.left), position("Right", topic.right)),
+      ...(topic.evidence.length ? [evidence(topic, report)] : []),
+    ),
+  );
+}
+
+/** @param {Topic} topic */
+function scale({ score, stance }) {
+  const track = element("div", "scale");
+  // A marker would suggest the side that the model declines to name.
+  if (stance === "none") return track;
+  const marker = element("span", "marker");
+  marker.style.left = `${(score + 1) * 50}%`;
+  track.role = "img";
+  track.title = track.ariaLabel = `${score.toFixed(2)} on a scale from -1 (left) to 1 (right)`;
+  track.append(marker);
+  return track;
+}
+
+/**
+ * @param {string} side
+ * @param {string} view
+ */
+function position(side, view) {
+  return element("p", "", element("b", "", side), view);
+}
+
+/**
+ * @param {Topic} topic
+ * @param {Report} report
+ */
+function evidence(topic, report) {
+  const buttons = topic.evidence.map((index) => {
+    const button = element("button", "", report.sentences[index].text);
+    button.addEventListener("click", () => {
+      const sentence = byId(`sentence-${index}`);
+      sentence.focus({ preventScroll: true });
+      sentence.scrollIntoView({ block: "center" });
+    });
+    return button;
+  });
+  return element("div", "evidence", element("h4", "", "Evidence"), ...buttons);
+}

@@ -1,0 +1,76 @@
+"""The Flask application: its routes, and the one place where errors become replies."""
+
+import logging
+import re
+import traceback
+from importlib.metadata import version
+from typing import Any
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from prism_local.errors import InputError, TooLargeError
+from prism_local.tokens import current_token, proof
+from prism_local.web import guards
+from prism_local.web.refusals import MAX_BODY_BYTES, Refusal
+from prism_local.web.service import Service
+from prism_local.web.submission import read_submission
+
+API_VERSION = 1
+
+_NONCE = re.compile("[0-9a-fA-F]{16,128}")
+_log = logging.getLogger(__name__)
+
+
+def create_app(service: Service, port: int) -> Flask:
+    """`port` is the one that the server is bound to."""
+    app = Flask(__name__, static_folder="../static", static_url_path="/static")
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.before_request(lambda: guards.check_caller(request, port))
+    app.after_request(lambda response: guards.add_headers(request, response))
+    app.register_error_handler(Exception, _error_response)
+    identity = {"service": "prism-local", "api": API_VERSION, "version": version("prism-local-news")}
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    @app.get("/v1/health")
+    def health() -> dict[str, Any]:
+        reply = {**identity, "state": "loading" if service.analyzer is None else "ready"}
+        if _NONCE.fullmatch(nonce := request.args.get("nonce", "")):
+            reply["proof"] = proof(current_token(), port, nonce)
+        return reply
+
+    @app.post("/v1/analyze")
+    def analyze() -> dict[str, Any]:
+        guards.check_token(request)
+        sent = read_submission(request.get_data(cache=False))
+        with service.turn() as analyzer:
+            run = analyzer.analyze if sent.html is None else analyzer.analyze_html
+            report = run(sent.html or sent.text or "", title=sent.title, url=sent.url, sensitivity=sent.sensitivity)
+        return report.to_dict()
+
+    return app
+
+
+def _error_response(error: Exception) -> Response:
+    response = _as_refusal(error).to_response()
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case TooLargeError():
+            return Refusal(413, "too_large", str(error))
+        case InputError():
+            return Refusal(400, "bad_request", str(error))
+        case HTTPException():
+            return Refusal.from_status(error.code or 400, error.name)
+    # An exception's message may quote the article, so only its type and the code's own lines are printed.
+    _log.error("%s (message withheld) at\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return Refusal(500, "internal_server_error", "The analysis failed. Please report what the server printed.")

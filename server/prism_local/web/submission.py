@@ -1,0 +1,44 @@
+"""Checks the body of `POST /v1/analyze`, so that a bad request is refused before it waits for a turn."""
+
+import json
+import re
+from dataclasses import dataclass, fields
+
+from prism_local.analyzer import SENSITIVITIES
+from prism_local.errors import InputError
+from prism_local.extraction import check_markup_size
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Submission:
+    text: str | None = None
+    html: str | None = None
+    title: str | None = None
+    url: str | None = None
+    sensitivity: str = "balanced"
+
+
+def read_submission(body: bytes) -> Submission:
+    try:
+        sent = json.loads(body)
+    except (ValueError, RecursionError):
+        sent = None
+    if not isinstance(sent, dict):
+        raise InputError('The body is not a JSON object. Send {"text": "..."} or {"html": "..."} in UTF-8.')
+    given = {field.name: sent[field.name] for field in fields(Submission) if sent.get(field.name) is not None}
+    for name, value in given.items():
+        if not isinstance(value, str):
+            raise InputError(f"`{name}` must be a string.")
+    if ("text" in given) == ("html" in given):
+        raise InputError("Send either `text` or `html`.")
+    if "title" in given:  # A page's script can cut its title in the middle of an emoji.
+        given["title"] = _LONE_SURROGATE.sub("\ufffd", given["title"])
+    submission = Submission(**given)
+    if not (submission.text or submission.html or "").strip():
+        raise InputError("There is nothing to analyse. Send some `text` or `html`.")
+    if submission.sensitivity not in SENSITIVITIES:
+        raise InputError(f"`sensitivity` must be one of {', '.join(SENSITIVITIES)}.")
+    check_markup_size(submission.html or "")
+    return submission
