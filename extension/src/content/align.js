@@ -15,8 +15,6 @@
  * @property {Set<number>} breaks The offsets at which a block or a line begins or ends.
  * @property {(offset: number) => string} look Equal for blocks that are marked up alike.
  * @property {(start: number, end: number) => boolean} isConcealed Slow, so asked only about repeated sentences.
- *
- * @typedef {import("../protocol.js").Span[]} Place The pieces of the haystack that spell a quote; none if not found.
  */
 
 /* exported Align */
@@ -32,27 +30,22 @@ var Align = (() => {
   const MAX_SPARE_OCCURRENCES = 100;
   /** This many undecided sentences in a row mean that the page holds the passage twice, and either copy is right. */
   const COPIED_RUN = 5;
-  /** Limits on a sentence that is interrupted by something the server left out, such as a footnote or a tooltip. */
-  const INTERRUPTED = { pieces: 5, anchorChars: 8, extraChars: 600 };
 
   /** @typedef {{quote: number, start: number, end: number, score: number}} Candidate */
 
   /**
    * @param {Quote[]} quotes
    * @param {Haystack} page
-   * @returns {Place[]}
+   * @returns {(import("../protocol.js").Span | null)[]} One for each quote.
    */
   function place(quotes, page) {
-    const candidates = scoredCandidates(quotes, page);
-    const chain = settledChain(candidates, page.text.length);
-    /** @type {Place[]} */
-    const places = quotes.map(() => []);
+    const chain = settledChain(scoredCandidates(quotes, page), page.text.length);
+    /** @type {(Candidate | null)[]} */
+    const places = quotes.map(() => null);
     chain.forEach((choice, i) => {
       const touches = chain[i - 1]?.end === choice.start || chain[i + 1]?.start === choice.end;
-      if (touches || standsAlone(quotes[choice.quote], choice, page)) places[choice.quote] = [choice];
+      if (touches || standsAlone(quotes[choice.quote], choice, page)) places[choice.quote] = choice;
     });
-    placeInterrupted(quotes, page, places);
-    placeReordered(quotes, page, candidates, places);
     return places;
   }
 
@@ -181,63 +174,6 @@ var Align = (() => {
     const chosen = [];
     for (let chain = bestUpTo(length); chain; chain = chain.before) chosen.push(chain.last);
     return chosen.reverse();
-  }
-
-  /**
-   * Looks for each missing sentence in pieces, but only in the gap between its neighbours.
-   * @param {Quote[]} quotes
-   * @param {Haystack} page
-   * @param {Place[]} places
-   */
-  function placeInterrupted(quotes, page, places) {
-    if (!places.some((pieces) => pieces.length)) return;
-    let from = 0;
-    quotes.forEach(({ text }, i) => {
-      if (!places[i].length && text.length >= DISTINCTIVE_CHARS) {
-        const to = places.find((pieces, later) => later > i && pieces.length)?.[0].start ?? page.text.length;
-        const gap = page.text.slice(from, to);
-        // One that is there whole has been turned down already.
-        const pieces = gap.includes(text) ? [] : spell(text, gap);
-        places[i] = pieces.map(({ start, end }) => ({ start: from + start, end: from + end }));
-      }
-      from = places[i].at(-1)?.end ?? from;
-    });
-  }
-
-  /**
-   * Spells the whole of a text with a few long pieces of the gap that lie close together.
-   * @param {string} text
-   * @param {string} gap
-   * @returns {Place}
-   */
-  function spell(text, gap) {
-    const pieces = [];
-    let [rest, from] = [text, 0];
-    while (rest && pieces.length < INTERRUPTED.pieces) {
-      let length = 0;
-      while (length < rest.length && gap.includes(rest.slice(0, length + 1), from)) length++;
-      if (length < Math.min(INTERRUPTED.anchorChars, rest.length)) return [];
-      const start = gap.indexOf(rest.slice(0, length), from);
-      pieces.push({ start, end: start + length });
-      [rest, from] = [rest.slice(length), start + length];
-    }
-    return !rest && from - pieces[0].start <= text.length + INTERRUPTED.extraChars ? pieces : [];
-  }
-
-  /**
-   * Extraction sometimes moves a caption or a box. Out of order, only a text with one occurrence is safe.
-   * @param {Quote[]} quotes
-   * @param {Haystack} page
-   * @param {Candidate[][]} candidates
-   * @param {Place[]} places
-   */
-  function placeReordered(quotes, page, candidates, places) {
-    quotes.forEach((quote, i) => {
-      const [only] = candidates[i];
-      if (places[i].length || !only || occurrences(page.text, quote.text).length > 1) return;
-      const taken = places.some((pieces) => pieces.some(({ start, end }) => start < only.end && only.start < end));
-      if (!taken && quote.text.length >= DISTINCTIVE_CHARS && standsAlone(quote, only, page)) places[i] = [only];
-    });
   }
 
   return { place };

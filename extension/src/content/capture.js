@@ -12,9 +12,8 @@ var Capture = (() => {
 
   /** @returns {import("../protocol.js").CapturedPage} */
   function page() {
-    const root = document.documentElement;
-    const parts = [`<!doctype html><html${attributes(root)}><head>${head()}</head>`];
-    Reading.walk(document.body ?? root, {
+    const parts = [`<!doctype html><html${attributes(document.documentElement)}><head>${head()}</head>`];
+    Reading.walk({
       enter: (element) => parts.push(`<${element.localName}${attributes(element)}>`),
       leave: (element) => parts.push(VOID_ELEMENTS.has(element.localName) ? "" : `</${element.localName}>`),
       text: (node) => parts.push(escape(node.data)),

@@ -22,10 +22,11 @@ var Fold = (() => {
   /**
    * Where a span of code points lies in the folded form of a text, in UTF-16 units.
    * @param {string} original
-   * @param {import("../protocol.js").Span} span
+   * @param {number} start
+   * @param {number} end
    * @returns {import("../protocol.js").Span}
    */
-  function span(original, { start, end }) {
+  function span(original, start, end) {
     const folded = Array.from(original, point);
     return { start: folded.slice(0, start).join("").length, end: folded.slice(0, end).join("").length };
   }

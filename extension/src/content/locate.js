@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Located
  * @property {import("../protocol.js").Sentence} sentence
- * @property {Range[]} ranges None if the sentence was not found; several if something interrupts it.
+ * @property {Range[]} ranges None if the sentence was not found; several if hidden text or a shadow root divides it.
  * @property {Range[]} words
  */
 
@@ -27,14 +27,15 @@ var Locate = (() => {
       look: (offset) => look(runs[runAt(runs, offset)].block),
       isConcealed: (start, end) => isConcealed(toRanges(runs, { start, end })[0]),
     });
-    return report.sentences.map((sentence, i) => ({
-      sentence,
-      ranges: places[i].flatMap((piece) => toRanges(runs, piece)),
-      words: sentence.words
-        .map(({ start, end }) => Fold.span(sentence.text, { start: start - sentence.start, end: end - sentence.start }))
-        .flatMap((word) => within(places[i], word))
-        .flatMap((piece) => toRanges(runs, piece)),
-    }));
+    return report.sentences.map((sentence, i) => {
+      const place = places[i];
+      if (!place) return { sentence, ranges: [], words: [] };
+      const words = sentence.words.flatMap((word) => {
+        const { start, end } = Fold.span(sentence.text, word.start - sentence.start, word.end - sentence.start);
+        return start < end ? toRanges(runs, { start: place.start + start, end: place.start + end }) : [];
+      });
+      return { sentence, ranges: toRanges(runs, place), words };
+    });
   }
 
   /**
@@ -56,7 +57,7 @@ var Locate = (() => {
     const blocks = [document.documentElement];
     const breaks = new Set([0]);
     let text = "";
-    Reading.walk(document.body ?? document.documentElement, {
+    Reading.walk({
       enter(element, { display }) {
         if (element.localName !== "br" && /^(inline|contents|ruby)/.test(display)) return;
         blocks.push(element);
@@ -89,22 +90,6 @@ var Locate = (() => {
       else low = middle + 1;
     }
     return low;
-  }
-
-  /**
-   * The parts of a sentence's place that hold one span of the sentence.
-   * @param {Place} place
-   * @param {Span} span
-   * @returns {Span[]}
-   */
-  function within(place, span) {
-    let spelt = 0;
-    return place.flatMap((piece) => {
-      const shift = piece.start - spelt;
-      spelt += piece.end - piece.start;
-      const [start, end] = [Math.max(piece.start, span.start + shift), Math.min(piece.end, span.end + shift)];
-      return start < end ? [{ start, end }] : [];
-    });
   }
 
   /**

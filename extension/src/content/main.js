@@ -20,7 +20,13 @@ var Analysis = class {
   /** @param {string} panelCss */
   constructor(panelCss) {
     this.#panel = new Panel(panelCss, this.#card.element, () => this.close());
-    this.#request();
+    if (document.readyState === "loading") {
+      // Half an article would be analysed as if it were the whole.
+      this.#panel.showProgress(Wording.PAGE_LOADING);
+      document.addEventListener("readystatechange", () => this.#request(), { once: true, signal: this.#lifetime.signal });
+    } else {
+      this.#request();
+    }
   }
 
   /** Some pages replace the whole document, our panel included. */
@@ -78,6 +84,7 @@ var Analysis = class {
    * @param {string} badge
    */
   #onProblem(notice, badge) {
+    this.#hangUp();
     this.state = "problem";
     this.#unmark();
     this.#panel.showProblem(notice, () => this.#request());

@@ -4,9 +4,9 @@
 var Reading = (() => {
   const OUR_HOST_ID = "prism-local-host";
 
-  /** Code, media, and the controls whose text the reader typed or chose. An <input> has no text, only a value. */
+  /** Code, media, ruby glosses, and controls whose text the reader typed. An <input> has no text, only a value. */
   const NEVER_READ = new Set(
-    `script style noscript template link iframe frame object embed svg canvas video audio
+    `script style noscript template link iframe frame object embed svg canvas video audio rt rp
      textarea select datalist output`.split(/\s+/),
   );
 
@@ -19,18 +19,27 @@ var Reading = (() => {
 
   /**
    * Visits what is rendered, in reading order, through open shadow roots and their slots.
-   * @param {Element} element
    * @param {Visitor} visitor
    */
-  function walk(element, visitor) {
+  function walk(visitor) {
+    const body = document.body ?? document.documentElement;
+    visit(body, visitor, getComputedStyle(body).visibility !== "visible");
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Visitor} visitor
+   * @param {boolean} veiled Some sites hide the whole page until a script has run, which singles out no text.
+   */
+  function visit(element, visitor, veiled) {
     if (NEVER_READ.has(element.localName) || element.id === OUR_HOST_ID || isDraft(element)) return;
     const style = getComputedStyle(element);
     // `display: contents` has no box of its own, which checkVisibility takes for hidden.
     if (style.display !== "contents" && !element.checkVisibility()) return;
     visitor.enter(element, style);
-    const showsText = style.visibility === "visible";
+    const showsText = veiled || style.visibility === "visible";
     for (const child of renderedChildren(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) walk(/** @type {Element} */ (child), visitor);
+      if (child.nodeType === Node.ELEMENT_NODE) visit(/** @type {Element} */ (child), visitor, veiled);
       else if (child.nodeType === Node.TEXT_NODE && showsText) visitor.text(/** @type {Text} */ (child));
     }
     visitor.leave(element);

@@ -44,9 +44,10 @@ var Wording = (() => {
     },
   };
 
+  const PAGE_LOADING = { title: "Waiting for the page…", body: "The analysis will begin when it has loaded." };
   const NO_TOPIC = "This article is about no topic we know, so we cannot say where it stands.";
   const NO_MARKS = "No sentence was marked. That does not make the article unbiased or true.";
-  const CAVEAT = "A model’s estimates, which can be wrong. It does not check facts or see what was left out.";
+  const CAVEAT = "A model’s estimates, which can be wrong. It checks no facts, and unmarked does not mean fair.";
 
   /**
    * @param {import("../protocol.js").Failure} failure
@@ -113,5 +114,8 @@ var Wording = (() => {
     return `${flagged} of ${total} ${total === 1 ? "sentence" : "sentences"} marked`;
   }
 
-  return { STANCES, SENSITIVITIES, STAGES, STATUSES, NO_TOPIC, NO_MARKS, CAVEAT, failure, type, certainty, count };
+  return {
+    STANCES, SENSITIVITIES, STAGES, STATUSES, PAGE_LOADING, NO_TOPIC, NO_MARKS, CAVEAT,
+    failure, type, certainty, count,
+  };
 })();

@@ -1,0 +1,89 @@
+"""Each way of getting no report has its own message, and only our server is sent anything."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.servers import free_port
+
+from .driver import page_source
+
+
+def test_server_stopped(browser):
+    port = free_port()
+    browser.configure(port, "a token")
+    browser.open(page_source("column"))
+    browser.analyze()
+    for words in ("The server is not running", f"port {port}", "prism-local serve"):
+        expect(browser.panel).to_contain_text(words)
+    browser.wait_for(lambda: browser.badge == "!")
+
+
+def test_a_copy_without_settings(browser):
+    (browser.folder / "config.json").unlink(missing_ok=True)
+    browser.open(page_source("column"))
+    browser.analyze()
+    expect(browser.panel).to_contain_text("not set up")
+
+
+@pytest.mark.parametrize(
+    ("health", "message"),
+    [
+        ({"service": "printer"}, "Another program is using port"),
+        ({"api": 2}, "different version"),
+        ({"proof": "0" * 64}, "different token"),
+        ({"proof": None, "state": "loading"}, "different token"),
+    ],
+)
+def test_a_server_that_is_not_ours_gets_neither_token_nor_page(browser, script, health, message):
+    script.health |= health
+    browser.open(page_source("column"))
+    browser.analyze()
+    expect(browser.panel).to_contain_text(message)
+    assert script.posts == []
+    assert script.headers_seen and not any(script.token in seen for seen in script.headers_seen)
+
+
+def test_a_loading_then_busy_server_is_waited_for(browser, script):
+    script.health["state"] = "loading"
+    script.answer = lambda _: (503, {"error": {"code": "busy", "message": "Busy."}})
+    browser.open(page_source("column"))
+    browser.click_icon()
+    expect(browser.panel).to_contain_text("loading its models")
+    script.health["state"] = "ready"
+    expect(browser.panel).to_contain_text("busy")
+    script.answer = script.analyze
+    expect(browser.panel.locator(".sentences")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [((500, {"error": {"code": "internal", "message": "See the log."}}), "See the log."), ((200, []), "not a report")],
+)
+def test_a_failed_analysis_is_explained_and_a_click_tries_again(browser, script, answer, message):
+    script.answer = lambda _: answer
+    browser.open(page_source("column"))
+    browser.analyze()
+    expect(browser.panel).to_contain_text(message)
+    script.answer = script.analyze
+    browser.click_icon()
+    expect(browser.panel.locator(".sentences")).to_be_visible()
+
+
+def test_an_oversized_page_is_not_sent(browser, script):
+    browser.open(f"<p class='{'x' * 5_300_000}'>The council met.</p>")
+    browser.analyze()
+    expect(browser.panel).to_contain_text("too large")
+    assert script.posts == []
+
+
+def test_a_browser_page_is_explained_in_a_popup(browser):
+    browser.open("").unroute("**/*")
+    browser.page.goto("chrome://version")
+    browser.click_icon()
+    browser.wait_for(lambda: browser.badge == "!")
+    browser.wait_for(
+        lambda: any(
+            target["title"] == "prism-local" and target["url"].endswith("unavailable.html")
+            for target in browser.cdp.send("Target.getTargets")["targetInfos"]
+        )
+    )

@@ -1,0 +1,88 @@
+"""The whole path: a click, the real server and models, and what the reader then sees."""
+
+from playwright.sync_api import expect
+
+from .driver import page_source
+
+STRICT_CSP = "default-src 'none'; style-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+STANCE_WORDS = {"left": "Leans left", "right": "Leans right", "mixed": "Argues both ways", "none": "Takes no side"}
+
+
+def flagged(report):
+    return [sentence for sentence in report["sentences"] if sentence["flagged"]]
+
+
+def test_a_click_shows_the_servers_report_and_another_removes_it(reader):
+    page = reader.open(page_source("column"))
+    markup = page.evaluate("document.head.outerHTML + document.body.outerHTML")
+    report = reader.analyze()
+
+    assert reader.sentence_marks == [sentence["text"] for sentence in flagged(report)]
+    assert any("cowardly allies" in mark for mark in reader.sentence_marks)
+    assert not any("two public hearings" in mark for mark in reader.sentence_marks)
+    words = [report["text"][word["start"] : word["end"]] for sentence in flagged(report) for word in sentence["words"]]
+    painted = [text for name, texts in reader.highlights.items() if name.startswith("words") for text in texts]
+    assert sorted(" ".join(text.split()) for text in painted) == sorted(words)
+    assert page.evaluate("document.head.outerHTML + document.body.outerHTML") == markup
+    reader.wait_for(lambda: reader.badge == str(len(flagged(report))))
+
+    assert report["topics"]
+    for topic, shown in zip(report["topics"], reader.panel.locator(".topic").all_inner_texts(), strict=True):
+        assert all(part in shown for part in (topic["name"], topic["left"], topic["right"]))
+        assert STANCE_WORDS[topic["stance"]] in shown
+
+    reader.click_icon()
+    expect(reader.panel).to_have_count(0)
+    assert reader.highlights == {}
+    reader.wait_for(lambda: reader.badge == "")
+
+
+def test_sensitivity_is_applied_and_remembered(reader):
+    reader.open(page_source("column"))
+    assert reader.analyze()["sensitivity"] == "balanced"
+    choice = reader.panel.get_by_role("button", name="Cautious")
+    choice.click()
+    expect(choice).to_have_attribute("aria-pressed", "true")
+    expect(choice).to_be_focused()
+    assert reader.sentence_marks == [sentence["text"] for sentence in flagged(reader.report)]
+
+    reader.open(page_source("column"))
+    assert reader.analyze()["sensitivity"] == "cautious"
+
+
+def test_a_strict_content_security_policy_changes_nothing(reader):
+    page = reader.open(page_source("column"), headers={"Content-Security-Policy": STRICT_CSP})
+    left_edge = {"x": 0, "y": 0, "width": 400, "height": 400}
+    before = page.screenshot(clip=left_edge)
+    reader.analyze()
+    assert page.screenshot(clip=left_edge) != before
+    assert reader.panel.bounding_box()["width"] == 340
+
+
+def test_a_wrong_token_is_named(reader, live_server):
+    reader.configure(live_server.port, "an old token")
+    reader.open(page_source("column"))
+    assert reader.analyze() is None
+    expect(reader.panel).to_contain_text("different token")
+
+    reader.configure(live_server.port, live_server.token)
+    reader.panel.get_by_role("button", name="Try again").click()
+    expect(reader.panel.locator(".sentences")).to_be_visible()
+
+
+def test_another_language_is_named(reader):
+    paragraph = (
+        "<p>Der Stadtrat stimmt am Dienstag über einen Antrag ab, mit dem der örtliche Mindestlohn erhöht werden soll. "
+        "Die Erhöhung würde über drei Jahre verteilt, und sie ist nicht nur bei den Händlern der Stadt umstritten.</p>"
+    )
+    reader.open(f"<article><h1>Der Mindestlohn</h1>{paragraph * 4}</article>")
+    assert reader.analyze()["status"] == "unsupported_language"
+    expect(reader.panel).to_contain_text("not in English")
+    assert reader.highlights == {}
+
+
+def test_a_page_of_links_is_not_an_article(reader):
+    reader.open("".join(f"<h2><a href='/{n}'>The council meets again in week {n}</a></h2>" for n in range(30)))
+    assert reader.analyze()["status"] == "not_article"
+    expect(reader.panel).to_contain_text("not an article")
+    assert reader.highlights == {}
