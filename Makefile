@@ -8,8 +8,6 @@ TORCH ?= torch==2.13.0
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
-# llama.cpp is compiled on installation. We use none of its multimodal library.
-LLAMA_BUILD := CMAKE_ARGS="-DLLAVA_BUILD=OFF $(CMAKE_ARGS)" CMAKE_BUILD_PARALLEL_LEVEL=$$(getconf _NPROCESSORS_ONLN)
 
 .PHONY: serve install dev browser test lint format docs
 
@@ -51,7 +49,7 @@ $(BIN)/pip:
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/pip
 	$(PIP) show --quiet torch 2>/dev/null || $(PIP) install $(TORCH)
-	$(LLAMA_BUILD) $(PIP) install --editable '.[mine,train,dev]'
+	$(PIP) install --editable '.[mine,train,dev]'
 	@touch $@ .venv/base.stamp
 
 node_modules/.package-lock.json: package-lock.json

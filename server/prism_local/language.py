@@ -9,14 +9,14 @@ SAMPLE_CHARS = 3000
 MIN_LETTERS = 12
 MIN_WORDS = 4
 LONG_TEXT_WORDS = 40
-ENGLISH_WORD_SHARE = 0.12
-"""English prose has about 0.25 of its words in `_ENGLISH_WORDS`, and other languages next to none."""
+ENGLISH_WORD_SHARE = 0.08
+"""English prose has about 0.2 of its words in `_ENGLISH_WORDS`, and other languages next to none."""
 MAX_ENGLISH_PROBABILITY = 0.002
 
-# Common in English and in no neighbouring language, hence no "a", "in", "is", "of", "to" or "was".
+# Common in English and in no neighbouring language, hence no "a", "at", "for", "in", "is", "of" or "to".
 _ENGLISH_WORDS = re.compile(
     "the|and|that|with|this|from|have|been|were|they|their|which|would|said|says|not|but|his|she|you|who|what|"
-    "about|after|when|there|it|its|for|are|has|had|by|at|our|should|could|than|more|into"
+    "about|after|when|there|it|its|are|has|our|should|could|than|more|into"
 )
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"(?:https?://|www\.|[@#])\S+")

@@ -20,6 +20,8 @@ with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do no
     from trafilatura import bare_extraction
     from trafilatura.settings import Document
 
+MAX_TRAFILATURA_ELEMENTS = 30_000
+"""It takes minutes on some pages with more, so there the commonest kind of paragraph is taken for the body."""
 MIN_SHARED_TRIGRAMS = 0.7
 MAX_LINK_SHARE = 0.8
 MAX_APPENDIX_SHARE = 0.2
@@ -67,6 +69,8 @@ def _trigrams(words: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 def _vote(page: Page) -> set[Block]:
     """The blocks whose text trafilatura takes for the article's."""
+    if page.root.xpath("count(//*)") > MAX_TRAFILATURA_ELEMENTS:
+        return set(_main_style([block for block in page.blocks if not _is_signpost(block)]))
     document = bare_extraction(deepcopy(page.root), include_comments=False)
     if not isinstance(document, Document):
         return set()

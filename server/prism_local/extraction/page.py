@@ -70,7 +70,8 @@ def count_chars(blocks: Iterable[Block]) -> int:
 def read_page(html: str) -> Page:
     root = _parse(html)
     meta = _read_meta(root)
-    etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
+    for element in list(root.iter(*_NEVER_SHOWN)):
+        _blank(element)
     _drop_hidden(root)
     return Page(root, _read_blocks(root), meta)
 
@@ -96,13 +97,19 @@ def _read_meta(root: HtmlElement) -> dict[str, str]:
 def _drop_hidden(root: HtmlElement) -> None:
     # A consent dialog can outweigh the article behind it. Some sites open the article itself in a dialog, though.
     for dialog in root.xpath("body//*[self::dialog or @role='dialog' or @role='alertdialog'][not(.//article)]"):
-        dialog.drop_tree()
+        _blank(dialog)
     page_chars = _paragraph_chars(root)
     for element in root.xpath("body//*[@hidden or @style]"):
         hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
         # A saved page may hide its whole article until a script has run.
         if hidden and _paragraph_chars(element) <= page_chars / 2:
-            element.drop_tree()
+            _blank(element)
+
+
+def _blank(element: HtmlElement) -> None:
+    """Removing it would join the text on either side, which is quadratic over many siblings."""
+    element.clear(keep_tail=True)
+    element.tag = "span"
 
 
 def _paragraph_chars(element: HtmlElement) -> int:

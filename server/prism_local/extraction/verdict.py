@@ -24,8 +24,8 @@ _ARTICLE_SCHEMA = re.compile(r"schema\.org/\w*(?:Article|BlogPosting)\b")
 _FRONT_PAGE = re.compile(r"https?://[^/?#]+/?(?:index\.\w+)?(?:#.*)?")
 _BUY = re.compile(r"\badd to (?:cart|bag|basket|trolley)\b", re.IGNORECASE)
 _NOTICE_TITLE = re.compile(
-    r"(?:^|[|–—:-] )(?:(?:error )?40[34]|(?:page )?not found|access denied|just a moment|(?:log|sign) ?(?:in|up)|"
-    r"search(?: results)?)(?:$|\W*[|–—:.-]| to | for | not found)",
+    r"(?:^|[|–—:-] )(?:(?:error )?40[34]|(?:page )?not found|access denied|just a moment|sign ?up|"
+    r"(?:log|sign) ?in(?: to .*)?|search(?: results.*)?)(?:$|\W*[|–—:.] | - |\.\.\.| not found)",
     re.IGNORECASE,
 )
 
@@ -42,7 +42,8 @@ def is_article(page: Page, body: list[Block], url: str | None) -> bool:
     is_brief = len(prose) <= MAX_BRIEF_PARAGRAPHS
     headlines = [block for block in page.blocks if block.link_share > 0.5 and len(block.text) >= MIN_HEADLINE_CHARS]
 
-    if url and _FRONT_PAGE.fullmatch(url) and len(headlines) >= MANY_HEADLINES:
+    is_front_page = bool(url and _FRONT_PAGE.fullmatch(url))
+    if len(headlines) >= MANY_HEADLINES and (is_front_page or (chars < NOTICE_CHARS and _is_teaser(page, prose[0]))):
         return False
     if _is_declared_article(page):
         return mostly_running or is_brief or longest >= NOTICE_CHARS
@@ -74,6 +75,12 @@ def _runs(page: Page, prose: set[Block]) -> list[list[Block]]:
             after_link |= block.link_share > 0.5
             after_heading |= block.element.tag in HEADINGS
     return runs
+
+
+def _is_teaser(page: Page, block: Block) -> bool:
+    """Whether it stands right under a heading that links to another page."""
+    above = page.blocks[max(0, page.blocks.index(block) - 1)]
+    return above.element.tag in HEADINGS - {"h1"} and above.link_share > 0.5
 
 
 def _is_called_article(page: Page) -> bool:
