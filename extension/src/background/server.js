@@ -81,7 +81,9 @@ async function verifiedState(config, signal) {
   });
   if (body?.service !== "prism-local") throw new ServerFailure({ code: "other_program", port });
   if (body.api !== API_VERSION) throw new ServerFailure({ code: "wrong_version", port });
-  const key = await crypto.subtle.importKey("raw", utf8.encode(token), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  const key = await crypto.subtle.importKey("raw", utf8.encode(token), { name: "HMAC", hash: "SHA-256" }, false, [
+    "sign",
+  ]);
   const proof = await crypto.subtle.sign("HMAC", key, utf8.encode(`prism-local:${port}:${nonce}`));
   if (body.proof !== hex(new Uint8Array(proof))) throw new ServerFailure({ code: "wrong_token", port });
   return body.state;

@@ -33,7 +33,9 @@ var Card = class {
     const points = Array.from(sentence.text);
     const words = sentence.words.map(({ start, end }) => points.slice(start - sentence.start, end - sentence.start));
     this.element.replaceChildren(
-      make("div", {},
+      make(
+        "div",
+        {},
         typeLabel(sentence),
         make("p", {}, Wording.type(sentence).body),
         words.length > 0 && make("p", { class: "words" }, words.map((word) => `“${word.join("")}”`).join(", ")),

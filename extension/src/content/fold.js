@@ -2,8 +2,8 @@
 
 /* exported Fold */
 var Fold = (() => {
-  /** What extraction adds, drops or recomposes: white space, soft hyphens, joiners, controls and accents. */
-  const IGNORED = /[\s\p{C}\p{M}]/gu;
+  /** What extraction adds, drops or recomposes: white space, soft hyphens, joiners, controls, accents, broken pairs. */
+  const IGNORED = /[\s\p{C}\p{M}\ufffd]/gu;
 
   /**
    * Each code point is folded alone, so the result does not depend on where the page divides its text nodes.

@@ -47,7 +47,11 @@ var Locate = (() => {
     /** @param {number} i */
     const breakBefore = (i) =>
       i === 0 || i === sentences.length || points.slice(sentences[i - 1].end, sentences[i].start).includes("\n");
-    return sentences.map(({ text }, i) => ({ text: Fold.text(text), opens: breakBefore(i), closes: breakBefore(i + 1) }));
+    return sentences.map(({ text }, i) => ({
+      text: Fold.text(text),
+      opens: breakBefore(i),
+      closes: breakBefore(i + 1),
+    }));
   }
 
   function readPage() {

@@ -23,7 +23,10 @@ var Analysis = class {
     if (document.readyState === "loading") {
       // Half an article would be analysed as if it were the whole.
       this.#panel.showProgress(Wording.PAGE_LOADING);
-      document.addEventListener("readystatechange", () => this.#request(), { once: true, signal: this.#lifetime.signal });
+      document.addEventListener("readystatechange", () => this.#request(), {
+        once: true,
+        signal: this.#lifetime.signal,
+      });
     } else {
       this.#request();
     }

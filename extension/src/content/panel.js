@@ -21,7 +21,9 @@ var Panel = class {
     this.#collapse = button({ class: "icon collapse" }, () => this.#setCollapsed(!this.#body.hidden));
     const close = button({ class: "icon close", "aria-label": "Close", title: "Close and remove the marks" }, onClose);
     // A popover lies in the top layer, above any z-index and outside any transform.
-    this.#frame = make("aside", { class: "panel", popover: "manual", lang: "en", tabindex: "-1", "aria-label": "prism-local" },
+    this.#frame = make(
+      "aside",
+      { class: "panel", popover: "manual", lang: "en", tabindex: "-1", "aria-label": "prism-local" },
       make("header", {}, make("span", { class: "name" }, "prism-local"), this.#count, this.#collapse, close),
       this.#body,
       this.#announcer,
@@ -116,7 +118,8 @@ var Panel = class {
     this.#body.replaceChildren(...content);
     this.#body.removeAttribute("aria-busy");
     if (this.#announcer.textContent !== announcement) this.#announcer.textContent = announcement;
-    if (focused && !focused.isConnected) (this.#root.getElementById(focused.id) ?? this.#frame).focus({ preventScroll: true });
+    if (focused && !focused.isConnected)
+      (this.#root.getElementById(focused.id) ?? this.#frame).focus({ preventScroll: true });
   }
 
   /** @param {boolean} collapsed */

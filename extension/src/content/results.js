@@ -20,12 +20,16 @@ var Results = (() => {
   function render(report, actions) {
     const flagged = [...report.sentences.keys()].filter((i) => report.sentences[i].flagged);
     return [
-      make("section", { class: "topics" },
+      make(
+        "section",
+        { class: "topics" },
         make("h2", {}, "Where it stands"),
         ...report.topics.map((each) => topic(each, actions)),
         !report.topics.length && make("p", { class: "muted" }, Wording.NO_TOPIC),
       ),
-      make("section", { class: "sentences" },
+      make(
+        "section",
+        { class: "sentences" },
         make("h2", {}, Wording.count(flagged.length, report.sentences.length)),
         sensitivityChoice(report.sensitivity, actions),
         flagged.length ? sentenceList(report, flagged, actions) : make("p", { class: "muted" }, Wording.NO_MARKS),
@@ -45,7 +49,9 @@ var Results = (() => {
     const pole = (side, label, position) =>
       make("p", { class: stance === side ? "taken" : "" }, make("b", {}, label), " ", position);
     const passages = evidence.filter(actions.isOnPage);
-    return make("div", { class: `topic ${stance}` },
+    return make(
+      "div",
+      { class: `topic ${stance}` },
       make("div", { class: "row" }, make("h3", {}, name), make("span", { class: "stance" }, Wording.STANCES[stance])),
       make("div", { class: "scale", "aria-hidden": "true" }, dot),
       make("div", { class: "poles" }, pole("left", "Left", left), pole("right", "Right", right)),

@@ -20,7 +20,9 @@ var Watch = class {
     this.#handlers = handlers;
     const check = () => this.hasLeft && handlers.onLeave();
     // A content script cannot see the page call pushState. Without the Navigation API, the next mutation tells us.
-    /** @type {{navigation?: EventTarget}} */ (window).navigation?.addEventListener("currententrychange", check, { signal });
+    const { navigation } = /** @type {{navigation?: EventTarget}} */ (window);
+    navigation?.addEventListener("currententrychange", (event) => this.#excuseTidying(event), { signal });
+    navigation?.addEventListener("currententrychange", check, { signal });
     addEventListener("popstate", check, { signal });
     addEventListener("pagehide", handlers.onLeave, { signal });
     this.#observe(document);
@@ -45,6 +47,16 @@ var Watch = class {
     return location.href.replace(/#(?![/!]).*/, "");
   }
 
+  /**
+   * Sites add and strip tracking parameters with replaceState. If the story changes with them, its text tells us.
+   * @param {Event & {navigationType?: string}} event
+   */
+  #excuseTidying({ navigationType }) {
+    const [before, now] = [new URL(this.#address), new URL(Watch.#currentAddress())];
+    const onlyQuery = before.pathname === now.pathname && before.hash === now.hash;
+    if (navigationType === "replace" && onlyQuery) this.#address = now.href;
+  }
+
   /** @param {Node} root */
   #observe(root) {
     this.#observer.observe(root, { subtree: true, childList: true, characterData: true });
@@ -54,7 +66,9 @@ var Watch = class {
     if (this.hasLeft) return this.#handlers.onLeave();
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
-      const changed = [...this.#texts].some(([range, text]) => !range.startContainer.isConnected || String(range) !== text);
+      const changed = [...this.#texts].some(
+        ([range, text]) => !range.startContainer.isConnected || String(range) !== text,
+      );
       if (changed) this.#handlers.onRewrite();
     }, Watch.SETTLE_MS);
   }

@@ -8,7 +8,10 @@ var Wording = (() => {
   const TYPES = {
     loaded_language: { title: "Loaded language", body: "Words that judge, where a plain word would do." },
     framing: { title: "Framing", body: "One reading of events, presented as the fact." },
-    informational: { title: "Selective detail", body: "A one-sided fact or quotation that may sway your view of someone." },
+    informational: {
+      title: "Selective detail",
+      body: "A one-sided fact or quotation that may sway your view of someone.",
+    },
     source_restriction: { title: "Weak sourcing", body: "A claim that rests on unnamed, vague or one-sided sources." },
   };
 
@@ -115,7 +118,17 @@ var Wording = (() => {
   }
 
   return {
-    STANCES, SENSITIVITIES, STAGES, STATUSES, PAGE_LOADING, NO_TOPIC, NO_MARKS, CAVEAT,
-    failure, type, certainty, count,
+    STANCES,
+    SENSITIVITIES,
+    STAGES,
+    STATUSES,
+    PAGE_LOADING,
+    NO_TOPIC,
+    NO_MARKS,
+    CAVEAT,
+    failure,
+    type,
+    certainty,
+    count,
   };
 })();
