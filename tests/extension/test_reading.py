@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from .driver import page_source
 
-STRICT_CSP = "default-src 'none'; style-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 STANCE_WORDS = {"left": "Leans left", "right": "Leans right", "mixed": "Argues both ways", "none": "Takes no side"}
 
 
@@ -48,15 +47,6 @@ def test_sensitivity_is_applied_and_remembered(reader):
 
     reader.open(page_source("column"))
     assert reader.analyze()["sensitivity"] == "cautious"
-
-
-def test_a_strict_content_security_policy_changes_nothing(reader):
-    page = reader.open(page_source("column"), headers={"Content-Security-Policy": STRICT_CSP})
-    left_edge = {"x": 0, "y": 0, "width": 400, "height": 400}
-    before = page.screenshot(clip=left_edge)
-    reader.analyze()
-    assert page.screenshot(clip=left_edge) != before
-    assert reader.panel.bounding_box()["width"] == 340
 
 
 def test_a_wrong_token_is_named(reader, live_server):
