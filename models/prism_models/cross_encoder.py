@@ -1,0 +1,52 @@
+"""PRISM's cross-encoder: how a passage's writer relates to an indicator."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from prism_models.checkpoint import HEADS, read_tensors
+from prism_models.encoder import Encoder
+from prism_models.layers import linear, softmax
+from prism_models.wording import plain
+
+OPPOSES, HOLDS, NEUTRAL, UNRELATED = range(4)
+"""The paper's alignment score is the probability of HOLDS. Its zero is divided among the other three."""
+
+MAX_TOKENS = 512
+CAMPS = ("The liberal side is right.", "The conservative side is right.")
+"""Indicators that fit any topic. The model is trained on them so that mining can tell a swapped pair."""
+
+
+def pair_ids(tokenizer: Tokenizer, passage: str, indicator: str) -> list[int]:
+    """Passages are short enough to fit, unless they are not prose; then the passage's end gives way."""
+    first, second = (tokenizer.encode(plain(text), add_special_tokens=False) for text in (passage, indicator))
+    second.truncate(MAX_TOKENS // 4)
+    first.truncate(MAX_TOKENS - 4 - len(second))
+    return tokenizer.post_process(first, second).ids
+
+
+class CrossEncoder:
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
+        self._encoder = Encoder(folder, device)
+        self.heads = read_tensors(folder / HEADS)
+        self.version = self._encoder.manifest.version
+        self.settings = self._encoder.manifest.settings
+
+    def read(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
+        """Probabilities (pairs, 4) for pairs of a passage and an indicator."""
+        sequences = [pair_ids(self._encoder.tokenizer, *pair) for pair in pairs]
+        result = np.zeros((len(pairs), 4))
+        for index, states in self._encoder.states(sequences):
+            result[index] = softmax(linear(self.heads, "out", np.tanh(linear(self.heads, "dense", states[0]))))
+        return result
+
+    def indicator_fault(self, left: str, right: str) -> str | None:
+        """Why a topic's two indicators are unusable, or None."""
+        mutual = self.read([(left, right), (right, left)]).mean(axis=0)
+        if mutual[OPPOSES] <= max(mutual[HOLDS], mutual[NEUTRAL]):
+            return "indicators do not disagree"
+        holds = self.read([(text, camp) for text in (left, right) for camp in CAMPS])[:, HOLDS].reshape(2, 2)
+        left_lean, right_lean = holds[:, 1] - holds[:, 0]
+        return "indicators are swapped" if left_lean >= right_lean else None

@@ -1,0 +1,39 @@
+"""PRISM's topic retrieval (Equation 1), searched exactly."""
+
+import hashlib
+from contextlib import suppress
+
+import numpy as np
+
+from prism_models.embedder import Embedder
+from prism_models.errors import PackError
+from prism_models.pack import Pack
+from prism_models.store import cache_folder
+
+LAMBDA = 0.8
+
+
+class TopicIndex:
+    def __init__(self, pack: Pack, embedder: Embedder) -> None:
+        if pack.embedder != embedder.name:
+            raise PackError(f"The pack was made with {pack.embedder}, not {embedder.name}. Mine it again.")
+        self.vectors, left, right = _pack_vectors(pack, embedder)
+        self._divergence = right - left
+
+    def importance(self, vectors: np.ndarray) -> np.ndarray:
+        """Equation 1 for each text and topic (texts, topics)."""
+        relevance, divergence = (np.einsum("pd,td->pt", vectors, side) for side in (self.vectors, self._divergence))
+        return LAMBDA * relevance + (1 - LAMBDA) * np.abs(divergence)
+
+
+def _pack_vectors(pack: Pack, embedder: Embedder) -> np.ndarray:
+    """(3, topics, width): each topic's summary, left and right indicator. Kept on disk, as they slow the start."""
+    key = hashlib.sha256(f"{pack.version} {embedder.version}".encode()).hexdigest()[:16]
+    stored = cache_folder() / f"topics-{key}.npz"
+    with suppress(Exception), np.load(stored) as archive:  # Missing, or damaged in any way: the zip has checksums.
+        return archive["vectors"]
+    texts = [(f"{topic.name}. {topic.left} {topic.right}", topic.left, topic.right) for topic in pack.topics]
+    vectors = np.stack([embedder.embed(column) for column in zip(*texts, strict=True)])
+    with suppress(OSError):
+        np.savez(stored, vectors=vectors)
+    return vectors

@@ -1,0 +1,145 @@
+"""`Analyzer` loads the models once and turns text or markup into a report."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from prism_local.errors import InputError, TooLargeError
+from prism_local.language import is_foreign
+from prism_local.passages import split_passages
+from prism_local.quotes import is_quoted, quoted_characters
+from prism_local.report import Report, Sentence, Span, Summary, TopicStance
+from prism_local.sentences import Segment, split_sentences
+from prism_local.sides import judge, overall_lean
+from prism_local.stance import TOP_M, Retrieved, StanceReader
+from prism_models.article_lean import wording_lean
+from prism_models.cross_encoder import CrossEncoder
+from prism_models.device import load_on_device
+from prism_models.embedder import Embedder
+from prism_models.hierbias import HierBias
+from prism_models.pack import DEFAULT_PACK, Pack
+from prism_models.store import KINDS, model_folder
+
+SENSITIVITIES = ("cautious", "balanced", "sensitive")
+MAX_TEXT_CHARS = 500_000
+MAX_SENTENCES = 10_000
+
+
+class Analyzer:
+    """Safe to share between threads.
+
+    `device` is auto, cpu or cuda. `models` is a folder written by `prism-train export`, and `pack` a topic pack;
+    both default to the shipped ones.
+    """
+
+    def __init__(self, device: str = "auto", models: Path | str | None = None, pack: Path | str | None = None) -> None:
+        self.pack = Pack.load(Path(pack or DEFAULT_PACK))
+        bias, prism, embedder = (model_folder(kind, Path(models) if models else None) for kind in KINDS)
+        (self.hierbias, self.cross_encoder, self.embedder), self.device = load_on_device(
+            device, lambda name: (HierBias(bias, name), CrossEncoder(prism, name), Embedder(embedder, name))
+        )
+        self.reader = StanceReader(self.cross_encoder, self.embedder, self.pack)
+        self.versions = {
+            "hierbias": self.hierbias.version,
+            "prism": self.cross_encoder.version,
+            "pack": self.pack.version,
+        }
+
+    def analyze(
+        self, text: str, *, title: str | None = None, url: str | None = None, sensitivity: str = "balanced"
+    ) -> Report:
+        """The whole report on a plain text. `title` and `url` are only passed through."""
+        report = self._empty_report(title, url, sensitivity)
+        _check_text(text)
+        if is_foreign(text):
+            return replace(report, status="unsupported_language", text=text)
+        sentences = self.sentences(text, sensitivity)
+        topics, lean = self.stance(text)
+        own = [sentence.flagged for sentence in sentences if not sentence.quoted]
+        share = round(sum(own) / len(own), 4) if own else 0.0
+        summary = Summary(len(sentences), sum(sentence.flagged for sentence in sentences), share, lean)
+        return replace(report, text=text, sentences=sentences, topics=topics, summary=summary)
+
+    def analyze_html(
+        self, html: str | bytes, *, title: str | None = None, url: str | None = None, sensitivity: str = "balanced"
+    ) -> Report:
+        """The report on the article in a page's markup. Nothing is fetched."""
+        from prism_local.extraction import extract_article
+
+        report = self._empty_report(title, url, sensitivity)
+        article = extract_article(html, url)
+        if article is None:
+            return replace(report, status="not_article")
+        return self.analyze(article.text, title=title or article.title, url=url, sensitivity=sensitivity)
+
+    def sentences(self, text: str, sensitivity: str = "balanced") -> list[Sentence]:
+        """The report's `sentences` alone, for an English text."""
+        threshold = self.hierbias.settings["thresholds"][_checked(sensitivity)]
+        segments = _segments(text)
+        inside = quoted_characters(text, segments)
+        texts = [text[segment.start : segment.end] for segment in segments]
+        sentences = []
+        for segment, sentence, bias in zip(segments, texts, self.hierbias.score(texts), strict=True):
+            # A rule or a row of figures has no words to be biased with, whatever its neighbours say.
+            probability = round(bias.probability, 4) if any(map(str.isalpha, sentence)) else 0.0
+            flagged = probability >= threshold
+            words = [(segment.start + start, segment.start + end) for start, end in bias.words] if flagged else []
+            sentences.append(
+                Sentence(
+                    sentence, segment.start, segment.end, probability, flagged, bias.type if flagged else None,
+                    [Span(*word) for word in words], is_quoted(text, inside, segment, words),
+                )
+            )  # fmt: skip
+        return sentences
+
+    def stance(self, text: str) -> tuple[list[TopicStance], float | None]:
+        """The report's `topics` and `summary.lean` alone, for an English text."""
+        found, rules = self.retrieve(text), self.reader.rules
+        topics = judge(self.reader.read(found, self.reader.main_topics(found)), len(found.passages), rules)
+        return topics, overall_lean(topics, wording_lean(self.cross_encoder.heads, text), len(text), rules)
+
+    def embed(self, text: str, m: int = TOP_M) -> np.ndarray:
+        """PRISM's sparse embedding, in the order of `pack.topics`: right minus left on the top `m`, zero elsewhere."""
+        if m < 1:
+            raise InputError(f"m is {m}. It must be at least 1.")
+        found = self.retrieve(text)
+        topics = self.reader.top_m(found, m)
+        embedding = np.zeros(len(self.pack.topics), np.float32)
+        embedding[list(topics)] = [reading.score for reading in self.reader.read(found, topics)]
+        return embedding
+
+    def retrieve(self, text: str) -> Retrieved:
+        """The text's passages, and how much each concerns each topic."""
+        segments = _segments(text)
+        return self.reader.retrieve(split_passages(text, segments), [text[s.start : s.end] for s in segments])
+
+    def _empty_report(self, title: str | None, url: str | None, sensitivity: str) -> Report:
+        return Report("ok", "", dict(self.versions), title, url, _checked(sensitivity))
+
+
+def _checked(sensitivity: str) -> str:
+    if sensitivity not in SENSITIVITIES:
+        raise InputError(f"Unknown sensitivity. Use one of: {', '.join(SENSITIVITIES)}.")
+    return sensitivity
+
+
+def _check_text(text: str) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"The text must be a string, not {type(text).__name__}.")
+    if len(text) > MAX_TEXT_CHARS:
+        raise TooLargeError(f"The text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}. Send it in parts.")
+    if not text.strip():
+        raise InputError("The text is empty. Give at least one sentence.")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"The text has half of a surrogate pair at offset {error.start}. Remove it.") from None
+
+
+def _segments(text: str) -> list[Segment]:
+    _check_text(text)
+    segments = split_sentences(text)
+    if len(segments) > MAX_SENTENCES:
+        raise TooLargeError(f"The text has {len(segments):,} sentences; the limit is {MAX_SENTENCES:,}. Send it in parts.")
+    return segments
