@@ -13,7 +13,13 @@ _STATUS_MESSAGES = {
     "not_article": "This page does not look like an article, so it was not analysed. If it is one, give its text.",
     "unsupported_language": "This text is not in English, the only language the models know, so it was not analysed.",
 }
-_STANCE_LABELS = {"left": "leans left", "right": "leans right", "mixed": "argues both sides", "none": "takes no side"}
+_TYPE_LABELS = {
+    "loaded_language": "Loaded language",
+    "framing": "Framing",
+    "informational": "Selective detail",
+    "source_restriction": "Weak sourcing",
+}
+_STANCE_LABELS = {"left": "leans left", "right": "leans right", "mixed": "argues both ways", "none": "takes no side"}
 _CAVEAT = "These are a model's estimates of wording. An unmarked sentence may still be biased, or false."
 # Control characters can drive a terminal, and directional overrides can reorder what it shows.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -53,13 +59,15 @@ def render(report: Report, width: int) -> str:
     for topic in report.topics:
         lines += ["", heading(f"{topic.name}: {_STANCE_LABELS[topic.stance]}", 2), f"    {_scale(topic)}"]
         lines += [wrap(topic.left, 4, "Left:  "), wrap(topic.right, 4, "Right: ")]
-        lines += [wrap(report.sentences[i].text, 4, f"Evidence [{i + 1}]: ") for i in topic.evidence]
+        if topic.evidence:
+            lines += ["    Evidence:", *(wrap(report.sentences[i].text, 6, f"[{i + 1}] ") for i in topic.evidence)]
     return "\n".join([*lines, "", click.style(wrap(_CAVEAT), dim=True)])
 
 
 def _verdict(number: int, sentence: Sentence) -> str:
-    kind = (sentence.type or "bias").replace("_", " ").capitalize()
-    return f"[{number}] {kind}, {sentence.bias:.0%} likely biased" + (", in a quotation" if sentence.quoted else "")
+    kind = _TYPE_LABELS.get(sentence.type or "", "Biased")
+    chance = min(sentence.bias, 0.99)  # Rounding must not turn an estimate into a certainty.
+    return f"[{number}] {kind}, {chance:.0%} likely biased" + (", in a quotation" if sentence.quoted else "")
 
 
 def _scale(topic: TopicStance) -> str:

@@ -89,6 +89,11 @@ def test_text_is_what_the_page_shows():
     ]
 
 
+def test_a_last_paragraph_needs_no_full_stop():
+    ending = "And that is how the town lost its library 😢"
+    assert extract_article(page(f"<article>{PARAGRAPHS}<p>{ending}</p></article>")).text.endswith(ending)
+
+
 def test_an_article_may_be_one_sentence():
     assert extract_article(page(f"<article><h1>Budget</h1><p>{STORY[0]}</p></article>")).text == STORY[0]
 

@@ -37,9 +37,10 @@ def analyse(page, text):
 
 def test_the_sample_shows_marks_topics_and_evidence(page):
     page.get_by_role("button", name="Try a sample").click()
-    page.locator("#article mark", has_text="reckless").wait_for()
+    page.locator("#article").wait_for()
+    expect(page.locator("#article mark", has_text="reckless")).to_have_count(1)
     expect(page.locator("#article mark", has_text="public library")).to_have_count(0)
-    evidence = page.locator(".evidence button").first
+    evidence = page.locator(".evidence[open] button").first
     evidence.click()
     assert page.locator("#article :focus").text_content() == evidence.text_content()
 

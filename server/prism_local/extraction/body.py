@@ -25,6 +25,7 @@ MAX_TRAFILATURA_ELEMENTS = 30_000
 MIN_SHARED_TRIGRAMS = 0.7
 MAX_LINK_SHARE = 0.8
 MAX_APPENDIX_SHARE = 0.2
+MAX_LABEL_WORDS = 6
 INSET_WEIGHT = 0.25
 """A post may quote or list more than it says, and its own paragraphs are still the ordinary ones."""
 
@@ -56,7 +57,7 @@ def select_body(page: Page) -> list[Block]:
     clutter -= set(paragraphs)
     eligible = [block for block in candidates if block not in clutter]
     body = _complete(eligible, voted, paragraphs)
-    return _trim(_without_echoes(_without_appendix(body, paragraphs), paragraphs))
+    return _trim(_without_echoes(_without_appendix(body, paragraphs), paragraphs), _style(paragraphs[0]))
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -174,10 +175,14 @@ def _without_appendix(blocks: list[Block], paragraphs: list[Block]) -> list[Bloc
     return blocks[:end] if count_chars(blocks[end:]) < MAX_APPENDIX_SHARE * count_chars(blocks) else blocks
 
 
-def _trim(blocks: list[Block]) -> list[Block]:
+def _trim(blocks: list[Block], style: _Style) -> list[Block]:
     """Drops the dates, labels and orphaned headings before the first sentence and after the last."""
-    start = next(i for i, block in enumerate(blocks) if block.is_prose)
-    end = max(i for i, block in enumerate(blocks) if block.is_prose)
+    sentences = [
+        i
+        for i, block in enumerate(blocks)
+        if block.is_prose or (_style(block) == style and len(block.text.split()) > MAX_LABEL_WORDS)
+    ]
+    start, end = sentences[0], sentences[-1]
     while blocks[end].text.endswith(":") or blocks[end].element.tag == "li":
         if end + 1 == len(blocks) or blocks[end + 1].element.tag != "li":
             break

@@ -59,5 +59,7 @@ function evidence(topic, report) {
     });
     return button;
   });
-  return element("div", "evidence", element("h4", "", "Evidence"), ...buttons);
+  const details = element("details", "evidence", element("summary", "", "Evidence"), ...buttons);
+  details.open = topic.stance !== "none";
+  return details;
 }
