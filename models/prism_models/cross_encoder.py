@@ -9,12 +9,14 @@ from tokenizers import Tokenizer
 from prism_models.checkpoint import HEADS, read_tensors
 from prism_models.encoder import Encoder
 from prism_models.layers import linear, softmax
+from prism_models.memo import Memo
 from prism_models.wording import plain
 
 OPPOSES, HOLDS, NEUTRAL, UNRELATED = range(4)
 """The paper's alignment score is the probability of HOLDS. Its zero is divided among the other three."""
 
 MAX_TOKENS = 512
+REMEMBERED_PAIRS = 65536
 CAMPS = ("The liberal side is right.", "The conservative side is right.")
 """Indicators that fit any topic. The model is trained on them so that mining can tell a swapped pair."""
 
@@ -33,9 +35,13 @@ class CrossEncoder:
         self.heads = read_tensors(folder / HEADS)
         self.version = self._encoder.manifest.version
         self.settings = self._encoder.manifest.settings
+        self._remembered = Memo(self._read, REMEMBERED_PAIRS)
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """Probabilities (pairs, 4) for pairs of a passage and an indicator."""
+        return np.array(self._remembered(pairs))
+
+    def _read(self, pairs: list[tuple[str, str]]) -> np.ndarray:
         sequences = [pair_ids(self._encoder.tokenizer, *pair) for pair in pairs]
         result = np.zeros((len(pairs), 4))
         for index, states in self._encoder.states(sequences):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +11,14 @@ from prism_models.aggregator import CONTEXT, in_context
 from prism_models.checkpoint import HEADS, read_tensors
 from prism_models.encoder import Encoder
 from prism_models.layers import linear, sigmoid
+from prism_models.memo import Memo
 from prism_models.wording import sentence_pieces, word_spans
 
 TYPES = ("loaded_language", "framing", "informational", "source_restriction")
 """The type head's classes. It has a fifth, for no bias."""
 
-UNCALIBRATED = {
+REMEMBERED_SENTENCES = 4096
+UNCALIBRATED: dict[str, Any] = {
     "alone": [1.0, 0.0],
     "in_article": [1.0, 0.0],
     "thresholds": {"cautious": 0.7, "balanced": 0.5, "sensitive": 0.3},
@@ -49,6 +52,7 @@ class HierBias:
         self._heads = read_tensors(folder / HEADS)
         self.version = self._encoder.manifest.version
         self.settings = UNCALIBRATED | self._encoder.manifest.settings
+        self.encode = Memo(self._encode, REMEMBERED_SENTENCES)
 
     def score(self, sentences: Sequence[str]) -> list[Bias]:
         """Scores the sentences of one article, given in order."""
@@ -63,8 +67,7 @@ class HierBias:
             )
         ]
 
-    def encode(self, sentences: Sequence[str]) -> list[Encoded]:
-        distinct = list(dict.fromkeys(sentences))
+    def _encode(self, distinct: list[str]) -> list[Encoded]:
         pieces = [(text, piece) for text in distinct for piece in sentence_pieces(self._encoder.tokenizer, text)]
         # The spare last row takes the tokens that belong to no word, which are numbered -1.
         words = {text: np.zeros((len(word_spans(text)) + 1, 2), np.float32) for text in distinct}
@@ -76,7 +79,7 @@ class HierBias:
         vectors: dict[str, list[np.ndarray]] = {text: [] for text in distinct}
         for index, (text, _) in enumerate(pieces):
             vectors[text].append(first_states[index])
-        return [Encoded(np.stack(vectors[text]), words[text][:-1]) for text in sentences]
+        return [Encoded(np.stack(vectors[text]), words[text][:-1]) for text in distinct]
 
     def logits(self, encoded: Sequence[Encoded], context: int = CONTEXT) -> tuple[np.ndarray, np.ndarray]:
         """Uncalibrated bias (sentences,) and type (sentences, 4) logits. A long sentence takes its worst piece's."""

@@ -128,7 +128,9 @@ def _check_text(text: str) -> None:
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {type(text).__name__}.")
     if len(text) > MAX_TEXT_CHARS:
-        raise TooLargeError(f"The text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}. Send it in parts.")
+        raise TooLargeError(
+            f"The text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}. Send it in parts."
+        )
     if not text.strip():
         raise InputError("The text is empty. Give at least one sentence.")
     try:
@@ -141,5 +143,7 @@ def _segments(text: str) -> list[Segment]:
     _check_text(text)
     segments = split_sentences(text)
     if len(segments) > MAX_SENTENCES:
-        raise TooLargeError(f"The text has {len(segments):,} sentences; the limit is {MAX_SENTENCES:,}. Send it in parts.")
+        raise TooLargeError(
+            f"The text has {len(segments):,} sentences; the limit is {MAX_SENTENCES:,}. Send it in parts."
+        )
     return segments

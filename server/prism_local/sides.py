@@ -82,7 +82,9 @@ def judge(readings: Sequence[Reading], passage_count: int, rules: Rules) -> list
         evidence = [index for at in np.flatnonzero(shown) for index in reading.passages[at].sentences]
         topic, relevance = reading.topic, round(float(reading.importance.max()), 4)
         topics.append(
-            TopicStance(topic.id, topic.name, topic.left, topic.right, relevance, round(reading.score, 4), stance, evidence)
+            TopicStance(
+                topic.id, topic.name, topic.left, topic.right, relevance, round(reading.score, 4), stance, evidence
+            )
         )
     return topics
 

@@ -9,10 +9,12 @@ from prism_local.passages import Passage
 from prism_local.sides import Reading, Rules
 from prism_models.cross_encoder import CrossEncoder
 from prism_models.embedder import Embedder, unit
+from prism_models.memo import Memo
 from prism_models.pack import Pack
 from prism_models.retrieval import TopicIndex
 
 TOP_M = 10
+REMEMBERED_SENTENCES = 4096
 PASSAGES_PER_TOPIC = 4
 """How many of a topic's passages are read in an article of ordinary length; one more for each 20 passages."""
 MARGIN = 0.06
@@ -33,12 +35,13 @@ class Retrieved:
 class StanceReader:
     def __init__(self, cross_encoder: CrossEncoder, embedder: Embedder, pack: Pack) -> None:
         self.rules = Rules(**cross_encoder.settings)
-        self._cross_encoder, self._embedder, self._pack = cross_encoder, embedder, pack
+        self._cross_encoder, self._pack = cross_encoder, pack
+        self._embed = Memo[str, np.ndarray](lambda texts: map(np.copy, embedder.embed(texts)), REMEMBERED_SENTENCES)
         self._index = TopicIndex(pack, embedder)
 
     def retrieve(self, passages: Sequence[Passage], sentences: Sequence[str]) -> Retrieved:
         """Ranks topics by passage and not by the whole text, so that a second issue or a footer hides nothing."""
-        vectors = self._embedder.embed(sentences)
+        vectors = np.array(self._embed(sentences))
         lengths = np.sqrt([len(sentence) for sentence in sentences], dtype=np.float32)[:, None]
         whole = self._index.importance(unit(np.stack([(vectors * lengths)[p.sentences].sum(axis=0) for p in passages])))
         single = self._index.importance(vectors)

@@ -8,7 +8,7 @@ import click
 
 from prism_local.errors import InputError, PrismError
 
-DEFAULT_LLM = "unsloth/Qwen3-4B-Instruct-2507-GGUF"
+DEFAULT_LLM = "bartowski/Qwen_Qwen3-4B-Instruct-2507-GGUF"
 ARTICLES_PER_CLUSTER = (400, 50)
 """The default grains: a coarse one for lasting issues and a fine one for events."""
 
@@ -53,7 +53,9 @@ def mine(
     except OSError as error:
         raise InputError(f"Cannot write beside {out}: {error.strerror}. Choose another --out.") from error
     embedder = Embedder(model_folder("embedder", models))
-    found = miner.find_clusters(documents, embedder, miner.Options(grains, min_size, min_dispersion, attempts, seed), work)
+    found = miner.find_clusters(
+        documents, embedder, miner.Options(grains, min_size, min_dispersion, attempts, seed), work
+    )
     gguf = find_gguf(llm)
     checker = CrossEncoder(model_folder("prism", models)).indicator_fault if check else None
     writer = TopicWriter(gguf, work / "answers.jsonl", seed)

@@ -73,4 +73,6 @@ class TopicWriter:
 
 
 def _question(left: list[str], right: list[str]) -> str:
-    return "\n".join(["Liberal outlets:", *(f"- {h}" for h in left), "Conservative outlets:", *(f"- {h}" for h in right)])
+    return "\n".join(
+        ["Liberal outlets:", *(f"- {h}" for h in left), "Conservative outlets:", *(f"- {h}" for h in right)]
+    )

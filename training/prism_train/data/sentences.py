@@ -1,6 +1,7 @@
 """The one shape that every sentence-bias data set is loaded into."""
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 Spans = tuple[tuple[int, int], ...]
@@ -32,3 +33,8 @@ class Document:
 def fingerprint(text: str) -> str:
     """Equal for copies of a sentence that differ in case, spacing or punctuation."""
     return re.sub(r"[\W_]+", "", text.lower())
+
+
+def covered(words: Iterable[tuple[int, int]], spans: Sequence[tuple[int, int]]) -> list[bool]:
+    """For each word, whether a span touches it."""
+    return [any(start < last and first < end for first, last in spans) for start, end in words]

@@ -11,7 +11,7 @@ from prism_models.aggregator import HEADS, LAYERS, WIDTH, positions
 from prism_models.hierbias import TYPES
 from prism_models.wording import Piece, sentence_pieces, word_spans
 from prism_train.backbone import Backbone
-from prism_train.data.sentences import Labelled, Spans
+from prism_train.data.sentences import Labelled, Spans, covered
 from prism_train.loop import Model
 
 ALPHA, BETA = 0.5, 0.1
@@ -104,10 +104,12 @@ class HierBiasModel(Model):
         sentences = [sentence for window in batch for sentence in window.sentences]
         pieces, states = self.encode(sentences)
         logits = self.heads.words(torch.cat(states)).float()  # (tokens, 2)
-        targets = torch.cat([
-            logits.new_tensor([_word_targets(s.text, piece, spans) for spans in (s.loaded, s.informational)]).T
-            for s, piece in zip(sentences, pieces, strict=True)
-        ])  # fmt: skip
+        targets = torch.cat(
+            [
+                logits.new_tensor([_word_targets(s.text, piece, spans) for spans in (s.loaded, s.informational)]).T
+                for s, piece in zip(sentences, pieces, strict=True)
+            ]
+        )
         words = functional.binary_cross_entropy_with_logits(logits, targets.clamp(min=0), reduction="none")
         words = (words * (targets >= 0) * logits.new_tensor([4.0, 1.0])).sum() / len(logits)
         return self.heads.loss(torch.stack([s[0] for s in states]), batch) + WORD_WEIGHT * words
@@ -115,5 +117,5 @@ class HierBiasModel(Model):
 
 def _word_targets(text: str, piece: Piece, spans: Spans | None) -> list[int]:
     """For each token: 1 inside a span, 0 outside, and -1 where there is nothing to learn."""
-    marked = [any(start < b and a < end for a, b in spans or ()) for start, end in word_spans(text)]
+    marked = covered(word_spans(text), spans or ())
     return [-1 if spans is None or word < 0 else marked[word] for word in piece.words]

@@ -30,8 +30,12 @@ def load_sources(data: Path, annolexical: int, seed: int) -> Sources:
     """The training data. A sentence that is also in a test or validation set keeps no label."""
     loaders = (load_babe, load_basil, load_typed)
     held_out = {
-        fingerprint(s.text) for load in loaders for part in ("valid", "test") for d in load(data, part) for s in d.sentences
-    }  # fmt: skip
+        fingerprint(s.text)
+        for load in loaders
+        for part in ("valid", "test")
+        for d in load(data, part)
+        for s in d.sentences
+    }
 
     def cleared(documents: list[Document]) -> list[Document]:
         return [
@@ -58,6 +62,10 @@ def make_plan(sources: Sources, epochs: int, batch: int, seed: int, swap: bool =
     return list(_batches((_swapped(window) if swap and rng.random() < 0.5 else window for window in windows), batch))
 
 
+def full_windows(documents: Sequence[Document]) -> list[Window]:
+    return [Window(d.sentences[at : at + CONTEXT]) for d in documents for at in range(0, len(d.sentences), CONTEXT)]
+
+
 def _windows(documents: Sequence[Document], weight: float, rng: random.Random) -> Iterator[Window]:
     for document in documents:
         start = 0
@@ -71,10 +79,17 @@ def _swapped(window: Window) -> Window:
     def moved(text: str, spans: Spans | None) -> Spans | None:
         return spans and tuple((swapped_offset(text, start), swapped_offset(text, end)) for start, end in spans)
 
-    return window._replace(sentences=[
-        replace(s, text=swap_parties(s.text), loaded=moved(s.text, s.loaded), informational=moved(s.text, s.informational))
-        for s in window.sentences
-    ])  # fmt: skip
+    return window._replace(
+        sentences=[
+            replace(
+                s,
+                text=swap_parties(s.text),
+                loaded=moved(s.text, s.loaded),
+                informational=moved(s.text, s.informational),
+            )
+            for s in window.sentences
+        ]
+    )
 
 
 def _batches(windows: Iterable[Window], size: int) -> Iterator[list[Window]]:

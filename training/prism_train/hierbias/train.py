@@ -6,14 +6,13 @@ from pathlib import Path
 import torch
 from sklearn.metrics import roc_auc_score
 
-from prism_models.aggregator import CONTEXT
 from prism_models.hub import pin
 from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document
-from prism_train.hierbias.model import HierBiasModel, Window
-from prism_train.hierbias.plan import load_sources, make_plan
+from prism_train.hierbias.model import HierBiasModel
+from prism_train.hierbias.plan import full_windows, load_sources, make_plan
 from prism_train.loop import Recipe, choose_device, train
 
 
@@ -39,6 +38,6 @@ def train_hierbias(data: Path, out: Path, recipe: HierBiasRecipe, device: str) -
 
 
 def _auc(model: HierBiasModel, documents: list[Document]) -> float:
-    windows = [Window(d.sentences[at : at + CONTEXT]) for d in documents for at in range(0, len(d.sentences), CONTEXT)]
+    windows = full_windows(documents)
     logits = torch.cat([model(windows[at : at + 8]) for at in range(0, len(windows), 8)])
     return roc_auc_score([sentence.biased for window in windows for sentence in window.sentences], logits.cpu())

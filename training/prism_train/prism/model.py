@@ -36,7 +36,9 @@ class CrossEncoderModel(Model):
     def start_from_entailment(self, base: BaseModel) -> None:
         """Takes over the base model's head, if it is a RoBERTa entailment model."""
         files = fetch(base)
-        classes = {name.lower(): row for name, row in json.loads(files["config.json"].read_bytes()).get("label2id", {}).items()}
+        classes = {
+            name.lower(): row for name, row in json.loads(files["config.json"].read_bytes()).get("label2id", {}).items()
+        }
         weights = read_tensors(files["model.safetensors"]) if set(_NLI_CLASSES) <= set(classes) else {}
         if "classifier.out_proj.weight" in weights:
             rows = [classes[name] for name in _NLI_CLASSES]

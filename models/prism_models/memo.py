@@ -1,0 +1,34 @@
+"""A bounded cache in memory, so that a page seen again, or at another sensitivity, is not encoded again."""
+
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Generic, TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Memo(Generic[Key, Value]):
+    """Wraps a function from a list of keys to their values. It keeps digests of the keys, never the text."""
+
+    def __init__(self, compute: Callable[[list[Key]], Iterable[Value]], size: int) -> None:
+        self._compute, self._size = compute, size
+        self._values: OrderedDict[bytes, Value] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __call__(self, keys: Sequence[Key]) -> list[Value]:
+        digests = [hashlib.blake2b(ascii(key).encode(), digest_size=16).digest() for key in keys]
+        with self._lock:
+            found = {digest: self._values[digest] for digest in digests if digest in self._values}
+        missing = {digest: key for digest, key in zip(digests, keys, strict=True) if digest not in found}
+        if missing:
+            found.update(zip(missing, self._compute(list(missing.values())), strict=True))
+        with self._lock:
+            for digest, value in found.items():
+                self._values[digest] = value
+                self._values.move_to_end(digest)
+            while len(self._values) > self._size:
+                self._values.popitem(last=False)
+        return [found[digest] for digest in digests]

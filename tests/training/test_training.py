@@ -1,0 +1,91 @@
+import pytest
+import torch
+from click.testing import CliRunner
+
+from prism_local import Analyzer, PrismError
+from prism_models.checkpoint import Manifest
+from prism_models.hub import pin
+from prism_train import loop
+from prism_train.backbone import Backbone
+from prism_train.cli import main
+from prism_train.data.sentences import Labelled
+from prism_train.evaluate import fill_blocks
+from prism_train.hierbias.model import Heads, HierBiasModel, Window
+from prism_train.party_swap import swap_parties, swapped_offset
+
+PLAIN, LOADED = "The council met on Monday.", "What a vile scheme."
+SENTENCES = [Labelled(PLAIN, False, None, ()), Labelled(LOADED, True, "loaded_language", ((7, 11),))]
+PLAN = [[Window(SENTENCES), Window(SENTENCES[::-1])]] * 80
+
+
+def run(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)))
+    assert result.exit_code == 0, (result.output, result.exception)
+
+
+def train(base, out, rank=4, plan=PLAN):
+    torch.manual_seed(0)
+    recipe = loop.Recipe(str(base), rank, 2, 5e-3, 1, 4)
+    model = HierBiasModel(Backbone(pin(recipe.base), rank, recipe.layers))
+    loop.train(model, plan, recipe, out, torch.device("cpu"))
+    model.save(out, "hierbias", pin(recipe.base), recipe)
+
+
+@pytest.mark.parametrize("rank", [4, 0], ids=["adapter", "full"])
+def test_what_a_model_learns_is_served_after_export(tiny_base, tmp_path, analyzer, rank):
+    train(tiny_base, tmp_path / "run", rank)
+    run("export", tmp_path / "run", "--out", tmp_path / "models")
+    report = Analyzer(models=tmp_path / "models").analyze(f"{PLAIN} {LOADED}")
+    assert [sentence.type for sentence in report.sentences] == [None, "loaded_language"]
+    assert [report.text[word.start : word.end] for word in report.sentences[1].words] == ["vile"]
+    assert report.models["hierbias"] != analyzer.versions["hierbias"]
+    assert report.models["prism"] == analyzer.versions["prism"]
+    assert f"| rank | {rank} |" in (tmp_path / "models/hierbias/README.md").read_text()
+
+
+def test_a_resumed_run_ends_with_the_same_weights(tiny_base, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "SAVE_SECONDS", 0)
+    train(tiny_base, tmp_path / "whole", plan=PLAN[:8])
+    with pytest.raises(TypeError):
+        train(tiny_base, tmp_path / "resumed", plan=PLAN[:4] + [None] * 4)
+    train(tiny_base, tmp_path / "resumed", plan=[None] * 4 + PLAN[:4])
+    for name in ("encoder.safetensors", "heads.safetensors"):
+        assert (tmp_path / "resumed" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+    with pytest.raises(PrismError, match="other settings"):
+        train(tiny_base, tmp_path / "resumed", rank=2, plan=PLAN[:8])
+
+
+def test_training_never_writes_into_an_unrelated_folder(tiny_base, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(PrismError, match="not empty"):
+        train(tiny_base, tmp_path)
+
+
+def test_the_kl_term_depends_on_the_type_head():
+    torch.manual_seed(0)
+    heads, vectors, windows = Heads(8).eval(), torch.randn(2, 8), [Window(SENTENCES)]
+    before = heads.loss(vectors, windows, alpha=0, beta=1).item()
+    heads.types.bias.data[-1] += 3
+    assert heads.loss(vectors, windows, alpha=0, beta=1).item() != pytest.approx(before, abs=0.01)
+
+
+@pytest.mark.parametrize("command", [["hierbias", "--annolexical", 10], ["prism"]], ids=["hierbias", "prism"])
+def test_the_commands_train_on_the_public_data(shared_data, tiny_base, tmp_path, command):
+    run(
+        *command, "--data", shared_data, "--base", tiny_base, "--out", tmp_path / "run", "--epochs", 1, "--max-steps", 3
+    )
+    run("export", tmp_path / "run", "--out", tmp_path / "models")
+    report = Analyzer(models=tmp_path / "models").analyze("Gun laws should be stricter.")
+    assert report.models[command[0]] == Manifest.load(tmp_path / "models" / command[0]).version
+
+
+def test_swapping_parties_moves_offsets_with_the_text():
+    text = "Donald Trump and conservative Republicans blasted Obama."
+    swapped = swap_parties(text)
+    assert swapped == "Joe Biden and liberal Democrats blasted Bush."
+    assert swapped_offset(text, text.index("blasted")) == swapped.index("blasted")
+
+
+def test_only_measured_blocks_of_the_docs_are_replaced():
+    page = "<!-- a -->\nold\n<!-- /a -->\ntext\n<!-- b -->\nkept\n<!-- /b -->"
+    assert fill_blocks(page, {"a": "new"}) == page.replace("old", "new")

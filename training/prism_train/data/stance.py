@@ -1,0 +1,62 @@
+"""Passages labelled for their writer's position, and ArgKP's arguments (Friedman et al. 2021)."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from prism_train.data.allsides import load_articles
+from prism_train.data.files import locate, read_labels
+
+SIDES = ("left", "right")
+NO_ISSUE = "-"
+HELD_OUT_ISSUES = {"electoral_college", "net_neutrality", "monuments", "campaign_finance", "wall_street", "housing"}
+"""Never trained on, to show how the cross-encoder does on a pack's new topics."""
+
+
+@dataclass(frozen=True)
+class Stanced:
+    text: str
+    issue: str
+    label: str
+    """`left`, `right`, `both`, `none` or `unrelated`."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """A held-out text, and the issue on which its writer takes each side, if any."""
+
+    kind: str
+    left: str
+    right: str
+    text: str
+
+
+def load_indicators() -> dict[str, dict[str, list[str]]]:
+    """Several wordings of each side of each issue. The first is the one in `issues.tsv`."""
+    indicators = {row["id"]: {side: [row[side]] for side in SIDES} for row in read_labels("issues.tsv")}
+    for row in read_labels("written/indicators-*.tsv"):
+        indicators[row["issue"]][row["side"]].append(row["text"])
+    return indicators
+
+
+def load_written() -> list[Stanced]:
+    return [Stanced(row["text"], row["issue"], row["label"]) for row in read_labels("written/passages-*.tsv")]
+
+
+def load_real(data: Path, split: str) -> list[Stanced]:
+    articles = load_articles(data)
+    return [
+        Stanced(articles[row["article"]].text[int(row["start"]) : int(row["end"])], row["issue"], row["label"])
+        for row in read_labels("stance/*.tsv")
+        if articles[row["article"]].split == split
+    ]
+
+
+def load_checks(split: str) -> list[Check]:
+    return [Check(**row | {"text": row["text"].replace("\\n", "\n\n")}) for row in read_labels(f"checks/{split}.tsv")]
+
+
+def load_argkp(data: Path) -> list[tuple[str, str, bool]]:
+    """Each training argument with its motion, and whether it is in favour."""
+    with locate(data, "argkp/arguments_train.csv").open(encoding="utf-8", newline="") as file:
+        return [(row["argument"], f"{row['topic']}.", row["stance"] == "1") for row in csv.DictReader(file)]

@@ -1,0 +1,51 @@
+"""Runs the parts of the evaluation, and writes their figures to a folder or into the docs."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from prism_local import Analyzer
+from prism_models.checkpoint import SHIPPED
+from prism_models.errors import PrismError
+from prism_train.figures import Blocks
+from prism_train.hierbias.ablations import ablation_figures
+from prism_train.hierbias.evaluate import bias_figures
+from prism_train.prism.evaluate import stance_figures
+from prism_train.prism.experiments import experiment_figures
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: Path, publish: bool) -> None:
+    if publish and (models or not DOCS.is_dir()):
+        raise PrismError("--publish is for the shipped models, in a checkout. Use --out instead.")
+    images = DOCS / "images" if publish else out
+    images.mkdir(parents=True, exist_ok=True)
+    analyzer = Analyzer(models=models)
+    runs: dict[str, Callable[[], Blocks]] = {
+        "bias": lambda: bias_figures(analyzer, data, images / "calibration.png"),
+        "ablations": lambda: ablation_figures(analyzer, data),
+        "stance": lambda: stance_figures(analyzer, data),
+        "experiments": lambda: experiment_figures(analyzer, data),
+    }
+    for part in parts or runs:
+        blocks = runs[part]()
+        text = "\n".join(f"## {name}\n\n{block}\n" for name, block in blocks.items())
+        print(text, flush=True)
+        if publish:
+            for page in [*DOCS.glob("*.md"), *SHIPPED.glob("*/README.md")]:
+                page.write_text(fill_blocks(page.read_text("utf-8"), blocks), "utf-8")
+        else:
+            (out / f"{part}.md").write_text(text, "utf-8")
+
+
+def fill_blocks(page: str, blocks: Blocks) -> str:
+    """Replaces what lies between `<!-- name -->` and `<!-- /name -->`."""
+    return re.sub(
+        r"<!-- ([\w-]+) -->.*?<!-- /\1 -->",
+        lambda match: (
+            f"<!-- {match[1]} -->\n{blocks[match[1]]}\n<!-- /{match[1]} -->" if match[1] in blocks else match[0]
+        ),
+        page,
+        flags=re.DOTALL,
+    )

@@ -1,0 +1,115 @@
+"""The paper's ablations, on cached sentence vectors.
+
+The shipped encoder has already learnt from the type head, the KL term and annolexical, so its vectors could not show
+what they add. Those ablations train the aggregator and heads on the untouched base model's vectors instead.
+"""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from sklearn.metrics import roc_auc_score
+from tqdm import tqdm
+
+from prism_local import Analyzer
+from prism_models.aggregator import CONTEXT
+from prism_models.checkpoint import SHIPPED, Manifest
+from prism_models.encoder import Encoder
+from prism_models.store import build
+from prism_models.wording import sentence_pieces
+from prism_train.data.babe import load_babe
+from prism_train.data.basil import load_basil
+from prism_train.data.sentences import Document
+from prism_train.figures import Blocks, table, with_interval
+from prism_train.hierbias.model import ALPHA, BETA, Heads, Window
+from prism_train.hierbias.plan import Sources, full_windows, load_sources, make_plan
+
+ANNOLEXICAL, EPOCHS, BATCH, RATE, SEEDS = 3000, 3, 128, 1e-3, (0, 1, 2)
+
+Vectors = dict[str, torch.Tensor]
+
+
+def ablation_figures(analyzer: Analyzer, data: Path) -> Blocks:
+    tests = [load_babe(data, "test"), load_basil(data, "test")]
+    sources = load_sources(data, ANNOLEXICAL, 0)
+    sources = replace(sources, babe_in_context=sources.babe)
+    vectors = _base_vectors([document for part in (*tests, *vars(sources).values()) for document in part])
+    variants = {
+        "Whole": (sources, True, ALPHA, BETA),
+        "No aggregator": (sources, False, ALPHA, BETA),
+        "No type head (and so no KL)": (sources, True, 0.0, 0.0),
+        "No KL": (sources, True, ALPHA, 0.0),
+        "No annolexical": (replace(sources, annolexical=[]), True, ALPHA, BETA),
+    }
+    rows = []
+    for name, variant in tqdm(variants.items(), "Ablations", leave=False, disable=None):
+        trained = [_train_heads(vectors, *variant, seed) for seed in SEEDS]
+        scores = np.array([[_auc(heads, vectors, test) for heads in trained] for test in tests])
+        rows.append([name, *(f"{row.mean():.3f} ± {row.std(ddof=1):.3f}" for row in scores)])
+    return {
+        "bias-context": _context(analyzer, tests[1]),
+        "bias-ablations": table(["Model", "BABE AUC", "BASIL AUC"], rows),
+    }
+
+
+def _context(analyzer: Analyzer, documents: Sequence[Document]) -> str:
+    model = analyzer.hierbias
+    encoded = [model.encode([sentence.text for sentence in document.sentences]) for document in documents]
+    gold = np.array([sentence.biased for document in documents for sentence in document.sentences])
+    article = np.repeat(np.arange(len(documents)), [len(items) for items in encoded])
+    logits = {
+        size: np.concatenate([model.logits(items, size)[0] for items in encoded]) for size in (1, 2, 4, 8, CONTEXT)
+    }
+
+    def gain(truth: np.ndarray, both: np.ndarray) -> float:
+        return roc_auc_score(truth, both[:, 0]) - roc_auc_score(truth, both[:, 1])
+
+    rows = [
+        [
+            size,
+            roc_auc_score(gold, values),
+            with_interval(gain, gold, np.c_[values, logits[1]], article) if size > 1 else "",
+        ]
+        for size, values in logits.items()
+    ]
+    return table(["Sentences in the window", "BASIL AUC", "Gain over one sentence"], rows)
+
+
+def _base_vectors(documents: Sequence[Document]) -> Vectors:
+    """Standardised mean states: before fine-tuning, the first token's state says little."""
+    texts = sorted({sentence.text for document in documents for sentence in document.sentences})
+    with tempfile.TemporaryDirectory() as folder:
+        Manifest("embedder", Manifest.load(SHIPPED / "hierbias").base).save(Path(folder))
+        build(Path(folder), Path(folder) / "built")
+        encoder = Encoder(Path(folder) / "built")
+    states = encoder.states([sentence_pieces(encoder.tokenizer, text)[0].ids for text in texts])
+    means = {texts[at]: s.mean(axis=0) for at, s in tqdm(states, "Encoding", len(texts), leave=False, disable=None)}
+    matrix = torch.tensor(np.array(list(means.values())))
+    return dict(zip(means, (matrix - matrix.mean(dim=0)) / matrix.std(dim=0), strict=True))
+
+
+def _stack(vectors: Vectors, windows: Sequence[Window]) -> torch.Tensor:
+    return torch.stack([vectors[sentence.text] for window in windows for sentence in window.sentences])
+
+
+def _train_heads(vectors: Vectors, sources: Sources, aggregate: bool, alpha: float, beta: float, seed: int) -> Heads:
+    torch.manual_seed(seed)
+    heads = Heads(len(next(iter(vectors.values()))), aggregate)
+    plan = make_plan(sources, EPOCHS, BATCH, seed, swap=False)
+    optimizer = torch.optim.AdamW(heads.parameters(), RATE, fused=True)
+    for step, batch in enumerate(plan):
+        optimizer.param_groups[0]["lr"] = RATE * (1 - step / len(plan))
+        optimizer.zero_grad()
+        heads.loss(_stack(vectors, batch), batch, alpha, beta).backward()
+        optimizer.step()
+    return heads.eval()
+
+
+def _auc(heads: Heads, vectors: Vectors, documents: Sequence[Document]) -> float:
+    windows = full_windows(documents)
+    with torch.no_grad():
+        logits, _ = heads(_stack(vectors, windows), [len(window.sentences) for window in windows])
+    return roc_auc_score([sentence.biased for window in windows for sentence in window.sentences], logits)

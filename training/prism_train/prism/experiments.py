@@ -1,0 +1,93 @@
+"""The PRISM paper's experiments: classifying by embedding, BASIL's article stance, and the effect of m and k."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.svm import SVC
+from tqdm import tqdm
+
+from prism_local import Analyzer
+from prism_local.stance import TOP_M, StanceReader
+from prism_train.data.allsides import sample_articles
+from prism_train.data.basil import load_basil
+from prism_train.figures import Blocks, table, with_interval
+from prism_train.prism.calibrate import validation_articles
+
+TEST_PER_OUTLET = 20
+SMALLER_M = (1, 3, 5)
+SMALLER_PACKS = (30, 100)
+
+
+def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
+    seen, unseen = validation_articles(data), sample_articles(data, "test", TEST_PER_OUTLET)
+    texts, leans = [a.text for a in seen + unseen], np.array([a.lean for a in seen + unseen])
+    split = len(seen)
+    by_m = _embeddings(analyzer, texts, (TOP_M, *SMALLER_M))
+    features = {
+        "PRISM": by_m[TOP_M],
+        "Semantic (`all-MiniLM-L6-v2`, first 256 tokens)": analyzer.embedder.embed(texts),
+        "TF-IDF": TfidfVectorizer(sublinear_tf=True, min_df=2).fit(texts[:split]).transform(texts),
+    }
+    partisan = split + np.flatnonzero(leans[split:])
+    right = leans[partisan] > 0
+    size = len(analyzer.pack.topics)
+    sizes = [[m, size, roc_auc_score(right, by_m[m][partisan].sum(axis=1))] for m in sorted(by_m)]
+    for k in SMALLER_PACKS:
+        embeddings = _embeddings(_with_largest_topics(analyzer, k), [texts[at] for at in partisan], (SMALLER_M[1],))
+        sizes.append([SMALLER_M[1], min(k, size), roc_auc_score(right, embeddings[SMALLER_M[1]].sum(axis=1))])
+    return {
+        "stance-svm": table(
+            ["Features", f"Seen outlets ({split} articles)", f"Unseen outlets ({len(unseen)} articles)"],
+            [[name, *_svm(values, leans, split)] for name, values in features.items()],
+        ),
+        "stance-sizes": table(["m", "Topics in the pack", f"Left against right AUC ({len(right)} articles)"], sizes),
+        "stance-basil": _basil(analyzer, data, by_m[TOP_M][:split], leans[:split]),
+    }
+
+
+def _embeddings(analyzer: Analyzer, texts: Sequence[str], sizes: Sequence[int]) -> dict[int, np.ndarray]:
+    rows = [[analyzer.embed(text, m) for m in sizes] for text in tqdm(texts, "Embedding", leave=False, disable=None)]
+    return dict(zip(sizes, np.array(rows).swapaxes(0, 1), strict=True))
+
+
+def _with_largest_topics(analyzer: Analyzer, count: int) -> Analyzer:
+    smaller = copy.copy(analyzer)
+    smaller.pack = replace(analyzer.pack, topics=sorted(analyzer.pack.topics, key=lambda t: -t.articles)[:count])
+    smaller.reader = StanceReader(analyzer.cross_encoder, analyzer.embedder, smaller.pack)
+    return smaller
+
+
+def _scores(gold: np.ndarray, guess: np.ndarray) -> str:
+    return f"{(gold == guess).mean():.3f} / {f1_score(gold, guess, average='macro'):.3f}"
+
+
+def _svm(features: Any, leans: np.ndarray, split: int) -> list[str]:
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    seen = cross_val_predict(SVC(), features[:split], leans[:split], cv=folds)
+    unseen = SVC().fit(features[:split], leans[:split]).predict(features[split:])
+    return [_scores(leans[:split], seen), _scores(leans[split:], unseen)]
+
+
+def _basil(analyzer: Analyzer, data: Path, embeddings: np.ndarray, leans: np.ndarray) -> str:
+    documents = load_basil(data, "test")
+    gold = np.array([document.stance for document in documents])
+    embedded = _embeddings(analyzer, [document.text for document in documents], (TOP_M,))[TOP_M]
+    guess = LogisticRegression(class_weight="balanced").fit(embeddings, leans).predict(embedded)
+    lean = np.array([analyzer.stance(document.text)[1] or 0.0 for document in documents])
+    rows = [
+        ["Logistic regression on the embedding, accuracy / macro-F1", _scores(gold, guess)],
+        ["Always center, accuracy / macro-F1", _scores(gold, np.zeros_like(gold))],
+        [
+            "Left against right, AUC of `summary.lean`",
+            with_interval(roc_auc_score, gold[gold != 0] > 0, lean[gold != 0]),
+        ],
+    ]
+    return table([f"BASIL's {len(documents)} test articles", "Result"], rows)

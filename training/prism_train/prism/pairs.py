@@ -1,0 +1,115 @@
+"""The default recipe's training pairs, drawn afresh for each epoch from passages labelled for their writer's side."""
+
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from prism_models.cross_encoder import CAMPS, HOLDS, NEUTRAL, OPPOSES, UNRELATED
+from prism_models.embedder import Embedder
+from prism_models.pack import Pack
+from prism_models.retrieval import TopicIndex
+from prism_train.data.stance import (
+    HELD_OUT_ISSUES,
+    NO_ISSUE,
+    SIDES,
+    Stanced,
+    load_argkp,
+    load_indicators,
+    load_real,
+    load_written,
+)
+from prism_train.prism.model import Pair
+
+DISTINCT = 0.42
+"""Two issues less alike than this, by cosine, are different enough for one's passage to be unrelated to the other."""
+SAME_ISSUE = 0.6
+"""A pack's topic this close to its nearest issue counts as that issue."""
+ARGUMENTS, JOINED = 400, 250
+"""How many of ArgKP's arguments, and how many passages joined from two issues, an epoch has."""
+
+
+class PairMaker:
+    def __init__(self, data: Path, pack: Pack, embedder: Embedder, seed: int) -> None:
+        self._rng, self._pack = random.Random(seed), pack
+        self._written = [passage for passage in load_written() if passage.issue not in HELD_OUT_ISSUES]
+        self._real = [passage for passage in load_real(data, "train") if passage.issue not in HELD_OUT_ISSUES]
+        self._arguments = load_argkp(data)
+        self._indicators = load_indicators()
+        issues = list(self._indicators)
+        vectors = embedder.embed([" ".join(s["left"][:2] + s["right"][:2]) for s in self._indicators.values()])
+        self._unlike = {
+            issue: [
+                other
+                for other, cosine in zip(issues, row, strict=True)
+                if cosine < DISTINCT and other not in HELD_OUT_ISSUES
+            ]
+            for issue, row in zip(issues, vectors @ vectors.T, strict=True)
+        }
+        index = TopicIndex(pack, embedder)
+        closeness = index.vectors @ vectors.T  # (topics, issues)
+        self._nearest_issue = [issues[row.argmax()] for row in closeness]
+        self._is_issue = closeness.max(axis=1) >= SAME_ISSUE
+        # The topics that retrieval would offer the cross-encoder for each passage.
+        texts = [passage.text for passage in self._written + self._real]
+        ranked = np.argsort(-index.importance(embedder.embed(texts)), axis=1)[:, :8]
+        self._offered = {
+            text: [topic for topic in row if self._nearest_issue[topic] not in HELD_OUT_ISSUES]
+            for text, row in zip(texts, ranked.tolist(), strict=True)
+        }
+
+    def epoch(self) -> list[Pair]:
+        rng = self._rng
+        pairs = [pair for passage in self._written + self._real for pair in self._pairs(passage)]
+        pairs += self._joined([passage for passage in self._written if passage.issue != NO_ISSUE])
+        pairs += self._indicator_pairs()
+        for argument, motion, in_favour in rng.sample(self._arguments, min(ARGUMENTS, len(self._arguments))):
+            pairs.append(Pair(argument, motion, HOLDS if in_favour else OPPOSES))
+        return rng.sample(pairs, len(pairs))
+
+    def _pairs(self, passage: Stanced) -> Iterator[Pair]:
+        rng, offered = self._rng, self._offered[passage.text]
+        if passage.label == "unrelated":
+            for topic in rng.sample(offered[:4], min(2, len(offered))):
+                yield Pair(passage.text, getattr(self._pack.topics[topic], rng.choice(SIDES)), UNRELATED)
+        if passage.issue == NO_ISSUE:
+            return
+        # A passage that takes a side meets both indicators: the contrast is what teaches the model to read them.
+        for side in SIDES if passage.label in SIDES else [rng.choice(SIDES)]:
+            yield Pair(passage.text, self._indicator(passage, side), _relation(passage.label, side))
+        if rng.random() < 0.2:
+            unlike, side = self._unlike[passage.issue], rng.choice(SIDES)
+            near = [getattr(self._pack.topics[t], side) for t in offered if self._nearest_issue[t] in unlike]
+            far = self._indicators[rng.choice(unlike)][side]
+            yield Pair(passage.text, rng.choice(near if near and rng.random() < 0.6 else far), UNRELATED)
+
+    def _indicator(self, passage: Stanced, side: str) -> str:
+        """One of the issue's own wordings, or that of a pack's topic on the same issue."""
+        offered = self._offered[passage.text][:3]
+        mined = [topic for topic in offered if self._is_issue[topic] and self._nearest_issue[topic] == passage.issue]
+        if mined and self._rng.random() < 0.6:
+            return getattr(self._pack.topics[mined[0]], side)
+        return self._rng.choice(self._indicators[passage.issue][side])
+
+    def _joined(self, passages: Sequence[Stanced]) -> Iterator[Pair]:
+        """Two issues in one paragraph, so that the side on one does not colour the other."""
+        short = [passage for passage in passages if len(passage.text) < 260]
+        for first in self._rng.sample(short, min(JOINED, len(short))):
+            others = [p for p in short if p.issue in self._unlike[first.issue] and p.label != first.label]
+            parts = [first, self._rng.choice(others)]
+            for part, side in zip(parts, self._rng.choices(SIDES, k=2), strict=True):
+                yield Pair(" ".join(p.text for p in parts), self._indicator(part, side), _relation(part.label, side))
+
+    def _indicator_pairs(self) -> Iterator[Pair]:
+        """Indicators read as passages, against a camp and against each other, as mining's checks read them."""
+        for issue, sides in self._indicators.items():
+            for own in SIDES if issue not in HELD_OUT_ISSUES else ():
+                for text in sides[own]:
+                    camp, side = self._rng.randrange(2), self._rng.choice(SIDES)
+                    yield Pair(text, CAMPS[camp], _relation(own, SIDES[camp]))
+                    yield Pair(text, self._rng.choice(sides[side]), _relation(own, side))
+
+
+def _relation(label: str, side: str) -> int:
+    return NEUTRAL if label not in SIDES else HOLDS if label == side else OPPOSES
