@@ -79,7 +79,7 @@ def judge(readings: Sequence[Reading], passage_count: int, rules: Rules) -> list
             stance, shown = "mixed", left | right
         else:
             stance, shown = "none", related
-        evidence = [index for at in np.flatnonzero(shown) for index in reading.passages[at].sentences]
+        evidence = [index for at in np.flatnonzero(shown).tolist() for index in reading.passages[at].sentences]
         topic, relevance = reading.topic, round(float(reading.importance.max()), 4)
         topics.append(
             TopicStance(

@@ -1,6 +1,7 @@
 """A pretrained encoder in torch, with low-rank adapters or fully trainable, fed packed sequences."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 import transformers
@@ -35,7 +36,11 @@ class Backbone(nn.Module):
         files = fetch(base)
         self.tokenizer = load_tokenizer(files["tokenizer.json"])
         # On a CPU, dropout and the fused attention kernel together take a quarter of a step. Adapters do without.
-        plain = {"attention_probs_dropout_prob": 0.0, "hidden_dropout_prob": 0.0, "attn_implementation": "eager"}
+        plain: dict[str, Any] = {
+            "attention_probs_dropout_prob": 0.0,
+            "hidden_dropout_prob": 0.0,
+            "attn_implementation": "eager",
+        }
         self.model = transformers.AutoModel.from_pretrained(
             files["config.json"].parent, add_pooling_layer=False, dtype=torch.float32, **(plain if rank else {})
         )

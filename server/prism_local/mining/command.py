@@ -28,9 +28,9 @@ def mine(
     corpus: Path, out: Path, llm: str, clusters: tuple[int, ...], min_size: int, min_dispersion: float, attempts: int,
     check: bool, models: Path | None, seed: int,
 ) -> None:  # fmt: skip
-    """Mine a topic pack from CORPUS: JSON Lines or CSV with text, lean and, optionally, title.
+    """Mine a topic pack from your own articles.
 
-    An interrupted run resumes where it stopped.
+    CORPUS is JSON Lines or CSV with text, lean and, optionally, title. An interrupted run resumes where it stopped.
     """
     if not all(importlib.util.find_spec(module) for module in ("llama_cpp", "gguf")):
         raise PrismError('Mining needs llama.cpp. In the checkout, run: pip install ".[mine]" (needs a C++ compiler).')

@@ -24,7 +24,8 @@ def load_basil(data: Path, split: str) -> list[Document]:
 
 
 def _document(article: dict[str, Any], annotations: dict[str, Any]) -> Document:
-    text, sentences = "", []
+    text = ""
+    sentences: list[Labelled] = []
     for paragraph in article["body-paragraphs"]:
         for position, sentence in enumerate(paragraph):
             text += " " if position else "\n\n" if text else ""

@@ -46,7 +46,7 @@ def ablation_figures(analyzer: Analyzer, data: Path) -> Blocks:
     }
     rows = []
     for name, variant in tqdm(variants.items(), "Ablations", leave=False, disable=None):
-        trained = [_train_heads(vectors, *variant, seed) for seed in SEEDS]
+        trained = [_train_heads(vectors, seed, *variant) for seed in SEEDS]
         scores = np.array([[_auc(heads, vectors, test) for heads in trained] for test in tests])
         rows.append([name, *(f"{row.mean():.3f} ± {row.std(ddof=1):.3f}" for row in scores)])
     return {
@@ -95,7 +95,7 @@ def _stack(vectors: Vectors, windows: Sequence[Window]) -> torch.Tensor:
     return torch.stack([vectors[sentence.text] for window in windows for sentence in window.sentences])
 
 
-def _train_heads(vectors: Vectors, sources: Sources, aggregate: bool, alpha: float, beta: float, seed: int) -> Heads:
+def _train_heads(vectors: Vectors, seed: int, sources: Sources, aggregate: bool, alpha: float, beta: float) -> Heads:
     torch.manual_seed(seed)
     heads = Heads(len(next(iter(vectors.values()))), aggregate)
     plan = make_plan(sources, EPOCHS, BATCH, seed, swap=False)

@@ -26,6 +26,8 @@ DISTINCT = 0.42
 """Two issues less alike than this, by cosine, are different enough for one's passage to be unrelated to the other."""
 SAME_ISSUE = 0.6
 """A pack's topic this close to its nearest issue counts as that issue."""
+NEUTRAL_SHARE = 0.6
+"""Most real passages take no side, so an epoch reads only this share of those."""
 ARGUMENTS, JOINED = 400, 250
 """How many of ArgKP's arguments, and how many passages joined from two issues, an epoch has."""
 
@@ -61,23 +63,25 @@ class PairMaker:
 
     def epoch(self) -> list[Pair]:
         rng = self._rng
-        pairs = [pair for passage in self._written + self._real for pair in self._pairs(passage)]
+        real = [passage for passage in self._real if passage.label != "none" or rng.random() < NEUTRAL_SHARE]
+        pairs = [pair for passage in self._written for pair in self._pairs(passage, both=True)]
+        pairs += [pair for passage in real for pair in self._pairs(passage, both=passage.label in SIDES)]
         pairs += self._joined([passage for passage in self._written if passage.issue != NO_ISSUE])
         pairs += self._indicator_pairs()
         for argument, motion, in_favour in rng.sample(self._arguments, min(ARGUMENTS, len(self._arguments))):
             pairs.append(Pair(argument, motion, HOLDS if in_favour else OPPOSES))
         return rng.sample(pairs, len(pairs))
 
-    def _pairs(self, passage: Stanced) -> Iterator[Pair]:
+    def _pairs(self, passage: Stanced, both: bool) -> Iterator[Pair]:
         rng, offered = self._rng, self._offered[passage.text]
         if passage.label == "unrelated":
             for topic in rng.sample(offered[:4], min(2, len(offered))):
                 yield Pair(passage.text, getattr(self._pack.topics[topic], rng.choice(SIDES)), UNRELATED)
         if passage.issue == NO_ISSUE:
             return
-        # A passage that takes a side meets both indicators: the contrast is what teaches the model to read them.
-        for side in SIDES if passage.label in SIDES else [rng.choice(SIDES)]:
-            yield Pair(passage.text, self._indicator(passage, side), _relation(passage.label, side))
+        # The contrast between the two indicators is what teaches the model to read them.
+        for side in SIDES if both else [rng.choice(SIDES)]:
+            yield Pair(passage.text, self._indicator(passage, side), _relation(passage.label, side), SIDES.index(side))
         if rng.random() < 0.2:
             unlike, side = self._unlike[passage.issue], rng.choice(SIDES)
             near = [getattr(self._pack.topics[t], side) for t in offered if self._nearest_issue[t] in unlike]
@@ -103,12 +107,14 @@ class PairMaker:
 
     def _indicator_pairs(self) -> Iterator[Pair]:
         """Indicators read as passages, against a camp and against each other, as mining's checks read them."""
-        for issue, sides in self._indicators.items():
+        topics = [{"left": [topic.left], "right": [topic.right]} for topic in self._pack.topics]
+        for issue, sides in [*self._indicators.items(), *zip(self._nearest_issue, topics, strict=True)]:
             for own in SIDES if issue not in HELD_OUT_ISSUES else ():
                 for text in sides[own]:
-                    camp, side = self._rng.randrange(2), self._rng.choice(SIDES)
-                    yield Pair(text, CAMPS[camp], _relation(own, SIDES[camp]))
-                    yield Pair(text, self._rng.choice(sides[side]), _relation(own, side))
+                    side = self._rng.randrange(2)
+                    others = [other for other in sides[SIDES[side]] if other != text]
+                    indicator = self._rng.choice(others) if others and self._rng.random() < 0.6 else CAMPS[side]
+                    yield Pair(text, indicator, _relation(own, SIDES[side]), side)
 
 
 def _relation(label: str, side: str) -> int:
