@@ -21,7 +21,7 @@ from prism_train.loop import Recipe, choose_device, train
 from prism_train.prism.model import CrossEncoderModel, Pair
 from prism_train.prism.pairs import PairMaker
 from prism_train.prism.weak import weak_pairs
-from prism_train.prism.wording import PER_OUTLET, fit_wording
+from prism_train.prism.wording import OUTLET_WEIGHT, PER_OUTLET, fit_wording
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class PrismRecipe(Recipe):
 def train_prism(data: Path, out: Path, recipe: PrismRecipe, pack_path: Path | None, device: str) -> None:
     target = choose_device(device)
     pack, embedder = Pack.load(pack_path or DEFAULT_PACK), Embedder(model_folder("embedder"))
-    articles = without_boilerplate(sample_articles(data, "train", PER_OUTLET))
     if recipe.labels == "weak":
+        articles = without_boilerplate(sample_articles(data, "train", OUTLET_WEIGHT))
         weak, rng = weak_pairs(articles, pack, embedder, recipe.seed), random.Random(recipe.seed)
         pairs = [pair for _ in range(recipe.epochs) for pair in rng.sample(weak, len(weak))]
     else:
@@ -48,7 +48,8 @@ def train_prism(data: Path, out: Path, recipe: PrismRecipe, pack_path: Path | No
     plan = [pairs[start : start + recipe.batch] for start in range(0, len(pairs), recipe.batch)]
     train(model, plan, recipe, out, target, lambda: _validate(model))
     model.save(out, "prism", base, recipe)
-    safetensors.numpy.save_file(safetensors.numpy.load_file(out / HEADS) | fit_wording(articles), out / HEADS)
+    wording = fit_wording(without_boilerplate(sample_articles(data, "train", PER_OUTLET)))
+    safetensors.numpy.save_file(safetensors.numpy.load_file(out / HEADS) | wording, out / HEADS)
 
 
 def _validate(model: CrossEncoderModel) -> str:

@@ -11,9 +11,10 @@ from prism_models.article_lean import BUCKETS, IDF, WEIGHTS, term_counts
 from prism_models.checkpoint import Tensors
 from prism_train.data.allsides import Article
 
-PER_OUTLET = 400
-MIN_OUTLETS = 5
-"""A term that fewer outlets use is house style, not politics."""
+PER_OUTLET, OUTLET_WEIGHT = 1500, 400
+"""The most articles read from one outlet, and the most that they together count for."""
+MIN_ARTICLES = 25
+"""The fewest articles in which a term must occur, and that an outlet needs to have a say in `_consistency`."""
 C = 10.0
 
 
@@ -25,9 +26,23 @@ def count_matrix(articles: Sequence[Article]) -> sparse.csr_matrix:
 
 def fit_wording(articles: Sequence[Article]) -> Tensors:
     articles = [article for article in articles if article.lean]
-    counts, outlets = count_matrix(articles), np.array([article.outlet for article in articles])
-    spread = sum(counts[outlets == outlet].getnnz(axis=0) > 0 for outlet in set(outlets))
-    idf = np.log(len(articles) / (1 + counts.getnnz(axis=0))) * (spread >= MIN_OUTLETS)
-    model = LogisticRegression(C=C, fit_intercept=False, class_weight="balanced", solver="liblinear")
-    model.fit(normalize(counts.multiply(idf)), [article.lean > 0 for article in articles])
-    return {WEIGHTS: model.coef_[0].astype(np.float16), IDF: idf.astype(np.float16)}
+    counts, right = count_matrix(articles), np.array([article.lean > 0 for article in articles])
+    _, outlet, sizes = np.unique([f"{a.outlet} {a.lean}" for a in articles], return_inverse=True, return_counts=True)
+    found_in = counts.getnnz(axis=0)
+    scale = np.log(len(articles) / (1 + found_in)) * (found_in >= MIN_ARTICLES)
+    scale *= _consistency(normalize(counts.multiply(scale)), outlet, sizes, right)
+    model = LogisticRegression(C=C, fit_intercept=False, class_weight="balanced", solver="liblinear", random_state=0)
+    model.fit(normalize(counts.multiply(scale)), right, np.minimum(1, OUTLET_WEIGHT / sizes[outlet]))
+    return {WEIGHTS: model.coef_[0].astype(np.float16), IDF: scale.astype(np.float16)}
+
+
+def _consistency(features: sparse.csr_matrix, outlet: np.ndarray, sizes: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """How far apart the two sides' outlets are on each term, against how much a side's outlets differ."""
+    means, variances = [], []
+    for side in (right, ~right):
+        members = [number for number in np.unique(outlet[side]) if sizes[number] >= MIN_ARTICLES]
+        rates = np.vstack([np.asarray(features[outlet == number].mean(axis=0)) for number in members])
+        weights = np.sqrt(np.minimum(sizes[members], OUTLET_WEIGHT))
+        means.append(np.average(rates, 0, weights))
+        variances.append(np.average((rates - means[-1]) ** 2, 0, weights))
+    return np.abs(means[0] - means[1]) / np.sqrt(sum(variances) + 1e-9)
