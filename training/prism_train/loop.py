@@ -44,7 +44,7 @@ class Model(nn.Module):
 
     def save(self, folder: Path, kind: str, base: BaseModel, recipe: Recipe) -> None:
         for name, tensors in ((ENCODER, self.backbone.changes()), (HEADS, self.heads.state_dict())):
-            safetensors.torch.save_file({key: value.half().cpu() for key, value in tensors.items()}, folder / name)
+            (folder / name).write_bytes(safetensors.torch.save({k: v.half().cpu() for k, v in tensors.items()}))
         Manifest(kind, base, training=asdict(recipe)).save(folder)
 
     def load(self, folder: Path) -> None:

@@ -17,8 +17,11 @@ from prism_train.data.sentences import Document, Labelled, covered
 from prism_train.data.typed import load_typed
 from prism_train.figures import f1, precision
 
-PRECISION = {"cautious": 0.75, "balanced": 0.6, "sensitive": 0.45}
-"""Each sensitivity takes the lowest threshold at which this share of its marks is right on validation articles."""
+PRECISION = {"cautious": 0.65, "balanced": 0.55, "sensitive": 0.42}
+"""Each sensitivity takes the lowest threshold at which this share of its marks is right on BASIL's articles.
+
+The model-labelled articles have no say: the model agrees with them more easily than with people.
+"""
 GRID = np.round(np.arange(0.05, 0.96, 0.01), 2)
 
 
@@ -31,12 +34,13 @@ def fit_bias_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
     logits, types = _logits(model, articles)
     gold = np.array([sentence.biased for sentence in sentences])
     slope, intercept = _platt(logits, gold)
-    probabilities = sigmoid(slope * logits + intercept)
+    by_people = slice(sum(len(document.sentences) for document in basil))
+    truth, probabilities = gold[by_people], sigmoid(slope * logits[by_people] + intercept)
     return {
         "alone": _platt(_logits(model, alone)[0], np.array([document.sentences[0].biased for document in alone])),
         "in_article": [slope, intercept],
         "thresholds": {
-            name: next((float(t) for t in GRID if precision(gold, probabilities >= t) >= goal), float(GRID[-1]))
+            name: next((float(t) for t in GRID if precision(truth, probabilities >= t) >= goal), float(GRID[-1]))
             for name, goal in PRECISION.items()
         },
         "type_offsets": _type_offsets(types[gold], np.array([TYPES.index(s.type) for s in sentences if s.type])),
