@@ -14,6 +14,10 @@ BATCH_TOKENS = {"cpu": 512, "cuda": 16384}
 """Padded tokens in a batch. On a CPU, larger batches add padding and no speed."""
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def load_tokenizer(path: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(path))
     tokenizer.no_padding()
@@ -38,8 +42,7 @@ class Encoder:
         self.manifest = Manifest.load(folder)
         self.tokenizer = load_tokenizer(folder / "tokenizer.json")
         self._device = device
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._model = ctranslate2.Encoder(str(folder), device, compute_type="int8_float32", intra_threads=cores)
+        self._model = ctranslate2.Encoder(str(folder), device, compute_type="int8_float32", intra_threads=cores())
         list(self.states([self.tokenizer.encode("A trial run.").ids]))
 
     def states(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:

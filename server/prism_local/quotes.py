@@ -12,6 +12,7 @@ from prism_local.sentences import Segment
 _MARK = re.compile("[\"“”«»'‘’]")
 _ELISION = re.compile(r"(?:\d0s|\d\d\b(?![ %,.]*\w)|(?:em|tis|twas|til|cause|n)\b)")
 _BEFORE_OPENING = "([{—–-:/\"“'‘"
+_AFTER_CLOSING = re.compile(r"[\s,;:)?!]|\.(?!\s?\.)|$")
 _MAX_UNMARKED_PARAGRAPHS = 3
 """How many paragraphs a quotation may run on for without opening each one again."""
 
@@ -55,7 +56,7 @@ def _marks(text: str, start: int, end: int) -> list[_Mark]:
         at, mark = match.start(), match[0]
         before, after = text[at - 1] if at > start else " ", text[at + 1] if at + 1 < end else " "
         double = mark in '"“”«»'
-        leads = (before.isspace() or before in _BEFORE_OPENING) and not after.isspace() and after not in ",;)"
+        leads = (before.isspace() or before in _BEFORE_OPENING) and not _AFTER_CLOSING.match(text, at + 1, end)
         opens = mark in "“«" or (leads and mark in "\"'‘")
         if double or (not _ELISION.match(text, at + 1) if opens else not (after.isalnum() or before.isspace())):
             marks.append(_Mark(at, double, opens, not double and before in "sn" and after.isspace()))

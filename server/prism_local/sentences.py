@@ -13,6 +13,7 @@ _BLANK_LINE = re.compile(rf"{_NEWLINE}{_GAP}{_NEWLINE}|\u2029")
 _LINE_END = re.compile(rf"{_NEWLINE}(?!{_GAP}[a-z])|\u2029")
 _SINGLE_BREAK = re.compile(rf"(\S){_GAP}{_NEWLINE}{_GAP}(?=(\S))")
 _STOP = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’»)\]]*+(?=\s++["'“‘«(\[—–-]*+\s?(\w+|\S))""")
+_LIST_NUMBER = re.compile(r"\s{0,20}[\d.]{0,8}")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _INITIALISM = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]")
 
@@ -68,7 +69,7 @@ def _paragraphs(text: str) -> Iterator[tuple[int, int]]:
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for stop in _STOP.finditer(text, start, end):
         before = _LAST_WORD.findall(text[max(start, stop.start() - 16) : stop.start()])[0]
-        if _ends_sentence(before, stop[1], stop[2]) and text[start : stop.start()].strip(" \t\r\n.0123456789"):
+        if _ends_sentence(before, stop[1], stop[2]) and not _LIST_NUMBER.fullmatch(text, start, stop.start()):
             yield start, stop.end()
             start = stop.end()
     yield start, end

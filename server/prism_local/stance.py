@@ -9,6 +9,7 @@ from prism_local.passages import Passage
 from prism_local.sides import Reading, Rules
 from prism_models.cross_encoder import CrossEncoder
 from prism_models.embedder import Embedder, unit
+from prism_models.errors import ModelError
 from prism_models.memo import Memo
 from prism_models.pack import Pack
 from prism_models.retrieval import TopicIndex
@@ -28,13 +29,18 @@ class Retrieved:
     passages: Sequence[Passage]
     importance: np.ndarray
     """(passages, topics), from Equation 1."""
+    concerns: np.ndarray
+    """(passages, topics): whether the topic is among the passage's leading ones."""
     ranking: list[int]
     """Every topic, the most important first."""
 
 
 class StanceReader:
     def __init__(self, cross_encoder: CrossEncoder, embedder: Embedder, pack: Pack) -> None:
-        self.rules = Rules(**cross_encoder.settings)
+        try:
+            self.rules = Rules(**cross_encoder.settings)
+        except TypeError as error:
+            raise ModelError(f"The prism model has an unknown setting ({error}). Calibrate it again.") from error
         self._cross_encoder, self._pack = cross_encoder, pack
         self._embed = Memo[str, np.ndarray](lambda texts: map(np.copy, embedder.embed(texts)), REMEMBERED_SENTENCES)
         self._index = TopicIndex(pack, embedder)
@@ -42,31 +48,34 @@ class StanceReader:
     def retrieve(self, passages: Sequence[Passage], sentences: Sequence[str]) -> Retrieved:
         """Ranks topics by passage and not by the whole text, so that a second issue or a footer hides nothing."""
         vectors = np.array(self._embed(sentences))
-        lengths = np.sqrt([len(sentence) for sentence in sentences], dtype=np.float32)[:, None]
-        whole = self._index.importance(unit(np.stack([(vectors * lengths)[p.sentences].sum(axis=0) for p in passages])))
-        single = self._index.importance(vectors)
-        importance = np.maximum(whole, np.stack([single[p.sentences].max(axis=0) for p in passages]))
+        weighted = vectors * np.sqrt([len(sentence) for sentence in sentences], dtype=np.float32)[:, None]
+        starts = [passage.sentences[0] for passage in passages]
+        whole, single = self._index.importance(unit(np.add.reduceat(weighted, starts))), self._index.importance(vectors)
+        # One paragraph can argue two issues, so each of its sentences can bring a topic too.
+        concerns = self._leading(whole) | np.logical_or.reduceat(self._leading(single), starts)
+        importance = np.maximum(whole, np.maximum.reduceat(single, starts))
         # Each passage adds what it has above the floor, so an irrelevant one adds nothing.
         weight = np.maximum(importance - self.rules.min_importance, 0).sum(axis=0) + whole.max(axis=0)
-        return Retrieved(passages, importance, np.argsort(-weight, kind="stable").tolist())
+        return Retrieved(passages, importance, concerns, np.argsort(-weight, kind="stable").tolist())
+
+    def _leading(self, importance: np.ndarray) -> np.ndarray:
+        return importance >= np.maximum(importance.max(axis=1, keepdims=True) - MARGIN, self.rules.min_importance)
 
     def main_topics(self, found: Retrieved) -> dict[int, list[int]]:
-        """The topics worth listing, each with the passages that concern it. Overlapping topics count once."""
-        importance, rules = found.importance, self.rules
-        lengths = np.array([len(passage.text) for passage in found.passages])
-        # One paragraph can argue two issues, so a short text's passages are open to any topic that is close enough.
-        near_best = (importance >= importance.max(axis=1, keepdims=True) - MARGIN) | (len(lengths) <= 3)
-        concerns = near_best & (importance >= rules.min_importance)
-        chosen: dict[int, list[int]] = {}
+        """The topics worth listing, each with the passages that concern it or a lesser topic that overlaps it."""
+        rules, vectors = self.rules, self._index.vectors
+        members: dict[int, np.ndarray] = {}
         for topic in found.ranking:
-            members = concerns[:, topic]
-            if lengths[members].sum() < min(rules.min_share * lengths.sum(), rules.enough_chars) or not members.any():
-                continue
-            if all(self._index.vectors[topic] @ self._index.vectors[other] < rules.same_topic for other in chosen):
-                chosen[topic] = np.flatnonzero(members).tolist()
-            if len(chosen) == min(TOP_M, rules.max_topics + len(lengths) // 50):
-                break
-        return chosen
+            if found.concerns[:, topic].any():
+                leader = next(
+                    (other for other in members if vectors[topic] @ vectors[other] >= rules.same_topic), topic
+                )
+                members[leader] = members.get(leader, False) | found.concerns[:, topic]
+        lengths = np.array([len(passage.text) for passage in found.passages])
+        enough = min(rules.min_share * lengths.sum(), rules.enough_chars)
+        large = [topic for topic, mask in members.items() if lengths[mask].sum() >= enough]
+        count = min(TOP_M, rules.max_topics + len(lengths) // 50)
+        return {topic: np.flatnonzero(members[topic]).tolist() for topic in large[:count]}
 
     def read(self, found: Retrieved, topics: dict[int, list[int]]) -> list[Reading]:
         """Runs the cross-encoder on each topic's best passages, against both of its indicators."""

@@ -38,6 +38,7 @@ def test_apostrophes_open_nothing():
 
 
 def test_a_quotation_inside_a_quotation():
+    assert quoted("""She said: "He called the whole of it 'a joke'". It passed.""") == [True, False]
     assert quoted("“He called it ‘a sham’ and he was quite right about that,” she said. It passed.") == [True, False]
 
 

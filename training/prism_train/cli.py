@@ -130,7 +130,7 @@ def export(checkpoint: Path, out: Path) -> None:
 @data_option
 @click.option("--models", type=FOLDER, help="Exported models to measure, if not the shipped ones.")
 @click.option("--out", type=PATH, default="runs/evaluation", help="Where the figures go.")
-@click.option("--publish", is_flag=True, help="Write the figures into the checkout's docs and model cards instead.")
+@click.option("--publish", is_flag=True, help="Also write them into the checkout's docs and model cards.")
 def evaluate(parts: tuple[str, ...], data: Path, models: Path | None, out: Path, publish: bool) -> None:
     """Measure the int8 models on the test sets. With no PARTS, measure everything."""
     from prism_train.evaluate import evaluate_models

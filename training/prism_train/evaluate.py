@@ -20,7 +20,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
     if publish and (models or not DOCS.is_dir()):
         raise PrismError("--publish is for the shipped models, in a checkout. Use --out instead.")
     images = DOCS / "images" if publish else out
-    images.mkdir(parents=True, exist_ok=True)
+    out.mkdir(parents=True, exist_ok=True)
     analyzer = Analyzer(models=models)
     runs: dict[str, Callable[[], Blocks]] = {
         "bias": lambda: bias_figures(analyzer, data, images / "calibration.png"),
@@ -32,11 +32,10 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         blocks = runs[part]()
         text = "\n".join(f"## {name}\n\n{block}\n" for name, block in blocks.items())
         print(text, flush=True)
+        (out / f"{part}.md").write_text(text, "utf-8")
         if publish:
             for page in [*DOCS.glob("*.md"), *SHIPPED.glob("*/README.md")]:
                 page.write_text(fill_blocks(page.read_text("utf-8"), blocks), "utf-8")
-        else:
-            (out / f"{part}.md").write_text(text, "utf-8")
 
 
 def fill_blocks(page: str, blocks: Blocks) -> str:

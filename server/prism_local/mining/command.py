@@ -47,16 +47,16 @@ def mine(
 
     documents = read_corpus(corpus)
     grains = clusters or [max(2, len(documents) // size) for size in ARTICLES_PER_CLUSTER]
+    options = miner.Options(grains, min_size, min_dispersion, seed)
+    miner.check_corpus(documents, options)
+    gguf = find_gguf(llm)
     work = out.with_name(f"{out.name}.mining")
     try:
         work.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write beside {out}: {error.strerror}. Choose another --out.") from error
     embedder = Embedder(model_folder("embedder", models))
-    found = miner.find_clusters(
-        documents, embedder, miner.Options(grains, min_size, min_dispersion, attempts, seed), work
-    )
-    gguf = find_gguf(llm)
+    found = miner.find_clusters(documents, embedder, options, work)
     checker = CrossEncoder(model_folder("prism", models)).indicator_fault if check else None
     writer = TopicWriter(gguf, work / "answers.jsonl", seed)
     topics, dropped = miner.describe_clusters(found, documents, writer, checker, embedder, attempts)

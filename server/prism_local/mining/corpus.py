@@ -60,10 +60,9 @@ def _table_rows(path: Path, content: str) -> Iterator[Row]:
 
 
 def _document(place: str, row: dict[str, Any]) -> Document:
-    text, lean, title = (
-        next((" ".join(str(row[name]).split()) for name in names if row.get(name) is not None), "")
-        for names in _COLUMNS.values()
-    )
+    cells = (next((str(row[name]) for name in names if row.get(name) is not None), "") for names in _COLUMNS.values())
+    # Scraped JSON can hold half of an emoji, which no tokenizer takes.
+    text, lean, title = (" ".join(cell.encode(errors="replace").decode().split()) for cell in cells)
     if not text:
         raise InputError(f"{place}: the text is empty.")
     try:

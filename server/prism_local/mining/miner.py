@@ -34,17 +34,19 @@ class Options:
     clusters: Sequence[int]
     min_size: int
     min_dispersion: float
-    attempts: int
     seed: int
 
 
-def find_clusters(documents: Sequence[Document], embedder: Embedder, options: Options, work: Path) -> list[Cluster]:
-    leans = np.array([document.lean for document in documents])
+def check_corpus(documents: Sequence[Document], options: Options) -> None:
+    leans = [document.lean for document in documents]
     if len(documents) < max(options.min_size, *options.clusters):
         raise InputError(f"{len(documents)} articles are too few. Add more, or lower --clusters and --min-size.")
-    if not leans.min() < 0 < leans.max():
+    if not min(leans) < 0 < max(leans):
         raise InputError("The corpus is one-sided. Mining needs articles from both the left and the right.")
-    vectors = _embed(documents, embedder, work)
+
+
+def find_clusters(documents: Sequence[Document], embedder: Embedder, options: Options, work: Path) -> list[Cluster]:
+    vectors, leans = _embed(documents, embedder, work), np.array([document.lean for document in documents])
     clusters = contested_clusters(
         vectors, leans, options.clusters, options.min_size, options.min_dispersion, options.seed
     )

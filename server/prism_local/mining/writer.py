@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import os
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from llama_cpp import Llama, LlamaGrammar
 
+from prism_models.encoder import cores
 from prism_models.errors import ModelError
 
 _TASK = (
@@ -41,9 +41,8 @@ class TopicWriter:
     """Keeps each answer in `journal`, so that an interrupted run does not ask again."""
 
     def __init__(self, gguf: Path, journal: Path, seed: int) -> None:
-        threads = os.cpu_count()
         try:
-            self._llm = Llama(str(gguf), n_ctx=2048, n_threads=threads, n_threads_batch=threads, verbose=False)
+            self._llm = Llama(str(gguf), n_ctx=2048, n_threads=cores(), n_threads_batch=cores(), verbose=False)
         except ValueError as error:
             raise ModelError(f"llama.cpp cannot load {gguf}. Delete it, or pass another --llm.") from error
         self._grammar = LlamaGrammar.from_string(_GRAMMAR, verbose=False)

@@ -18,7 +18,8 @@ _OUTLETS = re.compile(
 )
 _FURNITURE = re.compile(
     r"copyright|©|toggle caption|hide caption|enlarge this|click here|sign up|subscribe|newsletter|getty images|"
-    r"just watched|story highlights|photos:|contributed to this|follow .{1,40} on twitter|advertisement|^read more|^related\b",
+    r"just watched|story highlights|photos:|"
+    r"contributed to this|follow .{1,40} on twitter|advertisement|^read more|^related\b",
     re.IGNORECASE,
 )
 

@@ -15,12 +15,9 @@ from prism_train.data.stance import HELD_OUT_ISSUES, SIDES, Check, load_checks, 
 from prism_train.figures import Blocks, share, table, with_interval
 
 WIRE_OUTLETS = {"reuters.com", "apnews.com", "bbc.com"}
-FOOTERS = (
-    "Copyright 2020 Fox News Network. All rights reserved.",
-    "Support the Guardian: subscribe to our newsletter.",
-)
-FOOTER_SAMPLE = 10
-"""One test article in this many is read again with each footer."""
+SIGNATURES = ("Fox News\n\n{}\n\nCopyright Fox News. All rights reserved.", "MSNBC\n\n{}\n\nSubscribe to MSNBC today.")
+SIGNED_SAMPLE = 10
+"""One test article in this many is read again under each outlet's name and footer."""
 
 
 def named_side(topics: Sequence[TopicStance]) -> int | None:
@@ -47,15 +44,16 @@ def check_table(analyzer: Analyzer, checks: Sequence[Check]) -> str:
     for name, group in (
         ("Calm opinion", of("opinion")),
         ("A view quoted in order to attack it", of("rebuttal")),
-        ("Opinion on issues held out of training", _held_out(analyzer)),
+        ("Issues held out of training (validation)", _held_out(analyzer)),
     ):
         named = [({t.stance for t in topics} & set(SIDES), "left" if c.left != "-" else "right") for c, topics in group]
-        rows.append(
-            [f"{name}: the writer's side is named, and not the other", share(got == {own} for got, own in named)]
-        )
+        rows.append([f"{name}: only the writer's side is named", share(got == {own} for got, own in named)])
         rows.append([f"{name}: the other side is named", share(got - {own} for got, own in named)])
     rows += [
-        ["Neutral reports given a side", share(named_side(topics) is not None for _, topics in of("neutral"))],
+        [
+            "Neutral reports given a side, or `mixed`",
+            share(any(t.stance != "none" for t in ts) for _, ts in of("neutral")),
+        ],
         ["Sport, recipes and science with a topic listed", share(topics for _, topics in of("unrelated"))],
         ["Left on one issue, right on another: both named", share(_both(analyzer, *case) for case in of("two_sided"))],
     ]
@@ -87,8 +85,8 @@ def news_tables(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
         topics, lean = analyzer.stance(article.text)
         wording = wording_lean(analyzer.cross_encoder.heads, article.text)
         results.append((lean or 0.0, topic_lean(topics), wording, named_side(topics), bool(topics)))
-        if number % FOOTER_SAMPLE == 0:
-            signed = [analyzer.stance(f"{article.text}\n\n{footer}")[0] for footer in FOOTERS]
+        if number % SIGNED_SAMPLE == 0:
+            signed = [analyzer.stance(signature.format(article.text))[0] for signature in SIGNATURES]
             unchanged.append(all(_sides(other) == _sides(topics) for other in signed))
     lean, from_topics, wording, side, listed = np.array(results, float).T  # `side` is NaN where none is named.
     gold, outlets = np.array([a.lean for a in articles]), np.array([a.outlet for a in articles])
@@ -105,7 +103,7 @@ def news_tables(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
         ["Of those, the side is the outlet's", share((side == gold)[named & partisan])],
         ["Reuters, AP and BBC articles given a side", share(named[wire])],
         ["Articles with a topic listed", share(listed)],
-        ["Sides unchanged by adding either outlet's footer", share(unchanged)],
+        ["Sides unchanged under Fox News's or MSNBC's name and footer", share(unchanged)],
     ]
     by_outlet = [
         [

@@ -21,7 +21,7 @@ from prism_train.data.basil import load_basil
 from prism_train.figures import Blocks, table, with_interval
 from prism_train.prism.calibrate import validation_articles
 
-TEST_PER_OUTLET = 20
+TEST_PER_OUTLET = 15
 SMALLER_M = (1, 3, 5)
 SMALLER_PACKS = (30, 100)
 
