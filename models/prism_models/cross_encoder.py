@@ -7,9 +7,11 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from prism_models.checkpoint import HEADS, read_tensors
+from prism_models.embedder import Embedder
 from prism_models.encoder import Encoder
-from prism_models.layers import linear, softmax
+from prism_models.layers import linear, sigmoid, softmax
 from prism_models.memo import Memo
+from prism_models.side_prior import side_logits
 from prism_models.wording import plain
 
 OPPOSES, HOLDS, NEUTRAL, UNRELATED = range(4)
@@ -29,13 +31,19 @@ def pair_ids(tokenizer: Tokenizer, passage: str, indicator: str) -> list[int]:
     return tokenizer.post_process(first, second).ids
 
 
+def separator(ids: list[int]) -> int:
+    """Where a pair's passage ends."""
+    return ids.index(ids[-1])
+
+
 class CrossEncoder:
-    def __init__(self, folder: Path, device: str = "cpu") -> None:
+    def __init__(self, folder: Path, embedder: Embedder, device: str = "cpu") -> None:
         self._encoder = Encoder(folder, device)
         self.heads = read_tensors(folder / HEADS)
         self.version = self._encoder.manifest.version
         self.settings = self._encoder.manifest.settings
         self._remembered = Memo(self._read, REMEMBERED_PAIRS)
+        self._priors = Memo[str, float](lambda texts: side_logits(self.heads, embedder, texts), REMEMBERED_PAIRS)
 
     def read(self, pairs: Sequence[tuple[str, str]]) -> np.ndarray:
         """Probabilities (pairs, 4) for pairs of a passage and an indicator."""
@@ -43,9 +51,17 @@ class CrossEncoder:
 
     def _read(self, pairs: list[tuple[str, str]]) -> np.ndarray:
         sequences = [pair_ids(self._encoder.tokenizer, *pair) for pair in pairs]
+        priors = np.reshape(self._priors([text for pair in pairs for text in pair]), (-1, 2))
         result = np.zeros((len(pairs), 4))
         for index, states in self._encoder.states(sequences):
-            result[index] = softmax(linear(self.heads, "out", np.tanh(linear(self.heads, "dense", states[0]))))
+            logits = linear(self.heads, "out", np.tanh(linear(self.heads, "dense", states[0])))
+            halves = np.stack([half.mean(axis=0) for half in np.split(states, [separator(sequences[index])])])
+            passage, indicator = priors[index] + linear(self.heads, "side", halves)[:, 0]
+            # The log odds that the two are on the same side. It divides "argues" between holding and opposing.
+            same_side = np.logaddexp(0, passage + indicator) - np.logaddexp(passage, indicator)
+            holds = sigmoid(logits[HOLDS] - logits[OPPOSES] + same_side)
+            result[index] = softmax(logits)
+            result[index, [HOLDS, OPPOSES]] = result[index, [HOLDS, OPPOSES]].sum() * np.array([holds, 1 - holds])
         return result
 
     def indicator_fault(self, left: str, right: str) -> str | None:

@@ -11,6 +11,7 @@ from prism_models.aggregator import CONTEXT, in_context
 from prism_models.checkpoint import HEADS, read_tensors
 from prism_models.encoder import Encoder
 from prism_models.layers import linear, sigmoid
+from prism_models.leaders import hide_leaders
 from prism_models.memo import Memo
 from prism_models.wording import sentence_pieces, word_spans
 
@@ -68,7 +69,8 @@ class HierBias:
         ]
 
     def _encode(self, distinct: list[str]) -> list[Encoded]:
-        pieces = [(text, piece) for text in distinct for piece in sentence_pieces(self._encoder.tokenizer, text)]
+        tokenizer = self._encoder.tokenizer
+        pieces = [(text, piece) for text in distinct for piece in sentence_pieces(tokenizer, hide_leaders(text))]
         # The spare last row takes the tokens that belong to no word, which are numbered -1.
         words = {text: np.zeros((len(word_spans(text)) + 1, 2), np.float32) for text in distinct}
         first_states = {}

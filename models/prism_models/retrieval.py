@@ -11,18 +11,22 @@ from prism_models.pack import Pack
 from prism_models.store import cache_folder
 
 LAMBDA = 0.8
+PROJECTION = "retrieval.projection"
+"""Among the PRISM model's heads: a linear map from how people write about an issue to how a pack words it."""
 
 
 class TopicIndex:
-    def __init__(self, pack: Pack, embedder: Embedder) -> None:
+    def __init__(self, pack: Pack, embedder: Embedder, projection: np.ndarray | None = None) -> None:
         if pack.embedder != embedder.name:
             raise PackError(f"The pack was made with {pack.embedder}, not {embedder.name}. Mine it again.")
         self.vectors, left, right = _pack_vectors(pack, embedder)
-        self._divergence = right - left
+        self._targets = np.stack([self.vectors, right - left])
+        if projection is not None:  # Applied to the topics once, in place of every text.
+            self._targets = self._targets @ projection.T
 
     def importance(self, vectors: np.ndarray) -> np.ndarray:
         """Equation 1 for each text and topic (texts, topics)."""
-        relevance, divergence = (np.einsum("pd,td->pt", vectors, side) for side in (self.vectors, self._divergence))
+        relevance, divergence = np.einsum("pd,std->spt", vectors, self._targets)
         return LAMBDA * relevance + (1 - LAMBDA) * np.abs(divergence)
 
 

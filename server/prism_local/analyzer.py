@@ -13,13 +13,13 @@ from prism_local.report import Report, Sentence, Span, Summary, TopicStance
 from prism_local.sentences import Segment, split_sentences
 from prism_local.sides import judge, overall_lean
 from prism_local.stance import TOP_M, Retrieved, StanceReader
-from prism_models.article_lean import wording_lean
 from prism_models.cross_encoder import CrossEncoder
 from prism_models.device import load_on_device
 from prism_models.embedder import Embedder
 from prism_models.hierbias import HierBias
 from prism_models.pack import DEFAULT_PACK, Pack
 from prism_models.store import KINDS, model_folder
+from prism_models.terms import wording_lean
 
 SENSITIVITIES = ("cautious", "balanced", "sensitive")
 MAX_TEXT_CHARS = 500_000
@@ -35,10 +35,13 @@ class Analyzer:
 
     def __init__(self, device: str = "auto", models: Path | str | None = None, pack: Path | str | None = None) -> None:
         self.pack = Pack.load(Path(pack or DEFAULT_PACK))
-        bias, prism, embedder = (model_folder(kind, Path(models) if models else None) for kind in KINDS)
-        (self.hierbias, self.cross_encoder, self.embedder), self.device = load_on_device(
-            device, lambda name: (HierBias(bias, name), CrossEncoder(prism, name), Embedder(embedder, name))
-        )
+        folders = {kind: model_folder(kind, Path(models) if models else None) for kind in KINDS}
+
+        def load(name: str) -> tuple[HierBias, CrossEncoder, Embedder]:
+            embedder = Embedder(folders["embedder"], name)
+            return HierBias(folders["hierbias"], name), CrossEncoder(folders["prism"], embedder, name), embedder
+
+        (self.hierbias, self.cross_encoder, self.embedder), self.device = load_on_device(device, load)
         self.reader = StanceReader(self.cross_encoder, self.embedder, self.pack)
         self.versions = {
             "hierbias": self.hierbias.version,
@@ -111,8 +114,7 @@ class Analyzer:
 
     def retrieve(self, text: str) -> Retrieved:
         """The text's passages, and how much each concerns each topic."""
-        segments = _segments(text)
-        return self.reader.retrieve(split_passages(text, segments), [text[s.start : s.end] for s in segments])
+        return self.reader.retrieve(split_passages(text, _segments(text)))
 
     def _empty_report(self, title: str | None, url: str | None, sensitivity: str) -> Report:
         return Report("ok", "", dict(self.versions), title, url, _checked(sensitivity))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 
 from prism_local.quotes import is_quoted, quoted_characters
 from prism_local.sentences import Segment
@@ -12,10 +12,21 @@ PASSAGE_CHARS = 600
 
 @dataclass(frozen=True)
 class Passage:
-    text: str
     sentences: list[int]
-    own_voice: bool
-    """False when every sentence is a quotation, which says nothing of the writer's own position."""
+    texts: list[str]
+    quoted: list[bool]
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.texts)
+
+    @property
+    def own_voice(self) -> bool:
+        """False when every sentence is a quotation, which says nothing of the writer's own position."""
+        return not all(self.quoted)
+
+    def only(self, keep: Sequence[bool]) -> "Passage":
+        return Passage([*compress(self.sentences, keep)], [*compress(self.texts, keep)], [*compress(self.quoted, keep)])
 
 
 def split_passages(text: str, segments: Sequence[Segment]) -> list[Passage]:
@@ -28,6 +39,6 @@ def split_passages(text: str, segments: Sequence[Segment]) -> list[Passage]:
         part_of = {i: ((segments[i].start + segments[i].end) // 2 - start) * parts // length for i in indexes}
         for _, part in groupby(indexes, part_of.get):
             members = list(part)
-            own_voice = not all(is_quoted(text, inside, segments[index]) for index in members)
-            passages.append(Passage(text[segments[members[0]].start : segments[members[-1]].end], members, own_voice))
+            texts = [text[segments[index].start : segments[index].end] for index in members]
+            passages.append(Passage(members, texts, [is_quoted(text, inside, segments[index]) for index in members]))
     return passages

@@ -18,10 +18,12 @@ class Rules:
 
     min_importance: float = 0.25
     """The least Equation 1 score at which a passage concerns a topic."""
+    min_further: float = 0.38
+    """The score that any topic but the first must reach on some passage."""
     min_share: float = 0.1
     enough_chars: int = 1000
     """A topic's passages must make up `min_share` of the text, or this many characters."""
-    same_topic: float = 0.55
+    same_topic: float = 0.45
     """Of two topics this close, by cosine, only the more important is listed."""
     max_topics: int = 3
     """How many are listed for an article of ordinary length; one more for each 50 passages."""

@@ -12,7 +12,7 @@ from prism_models.embedder import Embedder, unit
 from prism_models.errors import ModelError
 from prism_models.memo import Memo
 from prism_models.pack import Pack
-from prism_models.retrieval import TopicIndex
+from prism_models.retrieval import PROJECTION, TopicIndex
 
 TOP_M = 10
 REMEMBERED_SENTENCES = 4096
@@ -20,8 +20,14 @@ PASSAGES_PER_TOPIC = 4
 """How many of a topic's passages are read in an article of ordinary length; one more for each 20 passages."""
 MARGIN = 0.06
 """A passage concerns the topics whose importance is within this of its best topic's."""
+SHARED_MARGIN = 0.12
+"""Where topics share a passage, one loses the sentences on which another's importance leads by this much."""
 OWN_VOICE_BONUS = 0.15
 """Added to a passage's importance when choosing what to read: quotations cannot show the writer's position."""
+
+
+Excerpts = dict[int, dict[int, Passage]]
+"""By topic, then by passage number, the sentences of that passage that concern the topic."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,8 @@ class Retrieved:
     passages: Sequence[Passage]
     importance: np.ndarray
     """(passages, topics), from Equation 1."""
+    sentence_importance: np.ndarray
+    """(sentences, topics)"""
     concerns: np.ndarray
     """(passages, topics): whether the topic is among the passage's leading ones."""
     ranking: list[int]
@@ -43,10 +51,11 @@ class StanceReader:
             raise ModelError(f"The prism model has an unknown setting ({error}). Calibrate it again.") from error
         self._cross_encoder, self._pack = cross_encoder, pack
         self._embed = Memo[str, np.ndarray](lambda texts: map(np.copy, embedder.embed(texts)), REMEMBERED_SENTENCES)
-        self._index = TopicIndex(pack, embedder)
+        self._index = TopicIndex(pack, embedder, cross_encoder.heads.get(PROJECTION))
 
-    def retrieve(self, passages: Sequence[Passage], sentences: Sequence[str]) -> Retrieved:
+    def retrieve(self, passages: Sequence[Passage]) -> Retrieved:
         """Ranks topics by passage and not by the whole text, so that a second issue or a footer hides nothing."""
+        sentences = [text for passage in passages for text in passage.texts]
         vectors = np.array(self._embed(sentences))
         weighted = vectors * np.sqrt([len(sentence) for sentence in sentences], dtype=np.float32)[:, None]
         starts = [passage.sentences[0] for passage in passages]
@@ -56,12 +65,12 @@ class StanceReader:
         importance = np.maximum(whole, np.maximum.reduceat(single, starts))
         # Each passage adds what it has above the floor, so an irrelevant one adds nothing.
         weight = np.maximum(importance - self.rules.min_importance, 0).sum(axis=0) + whole.max(axis=0)
-        return Retrieved(passages, importance, concerns, np.argsort(-weight, kind="stable").tolist())
+        return Retrieved(passages, importance, single, concerns, np.argsort(-weight, kind="stable").tolist())
 
     def _leading(self, importance: np.ndarray) -> np.ndarray:
         return importance >= np.maximum(importance.max(axis=1, keepdims=True) - MARGIN, self.rules.min_importance)
 
-    def main_topics(self, found: Retrieved) -> dict[int, list[int]]:
+    def main_topics(self, found: Retrieved) -> Excerpts:
         """The topics worth listing, each with the passages that concern it or a lesser topic that overlaps it."""
         rules, vectors = self.rules, self._index.vectors
         members: dict[int, np.ndarray] = {}
@@ -74,26 +83,40 @@ class StanceReader:
         lengths = np.array([len(passage.text) for passage in found.passages])
         enough = min(rules.min_share * lengths.sum(), rules.enough_chars)
         large = [topic for topic, mask in members.items() if lengths[mask].sum() >= enough]
+        large[1:] = [topic for topic in large[1:] if found.importance[:, topic].max() >= rules.min_further]
         count = min(TOP_M, rules.max_topics + len(lengths) // 50)
-        return {topic: np.flatnonzero(members[topic]).tolist() for topic in large[:count]}
+        return _divide(found, {topic: members[topic] for topic in large[:count]})
 
-    def read(self, found: Retrieved, topics: dict[int, list[int]]) -> list[Reading]:
+    def read(self, found: Retrieved, topics: Excerpts) -> list[Reading]:
         """Runs the cross-encoder on each topic's best passages, against both of its indicators."""
         priority = found.importance + OWN_VOICE_BONUS * np.array([[passage.own_voice] for passage in found.passages])
         limit = PASSAGES_PER_TOPIC + len(found.passages) // 20
         readings = []
-        for index, members in topics.items():
-            topic = self._pack.topics[index]
-            best = sorted(np.array(members)[np.argsort(-priority[members, index], kind="stable")][:limit])
-            passages = [found.passages[member] for member in best]
+        for index, excerpts in topics.items():
+            topic, numbers = self._pack.topics[index], np.array(list(excerpts))
+            best = sorted(numbers[np.argsort(-priority[numbers, index], kind="stable")][:limit])
+            passages = [excerpts[number] for number in best]
             pairs = [(passage.text, side) for passage in passages for side in (topic.left, topic.right)]
             probabilities = self._cross_encoder.read(pairs).reshape(len(passages), 2, -1)
             readings.append(Reading(topic, passages, found.importance[best, index], probabilities))
         return readings
 
-    def top_m(self, found: Retrieved, m: int = TOP_M) -> dict[int, list[int]]:
+    def top_m(self, found: Retrieved, m: int = TOP_M) -> Excerpts:
         """The embedding's dimensions: the main topics, then the next most important, each with its best passage."""
         topics = self.main_topics(found)
         for topic in found.ranking[:m]:
-            topics.setdefault(topic, [int(found.importance[:, topic].argmax())])
+            best = int(found.importance[:, topic].argmax())
+            topics.setdefault(topic, {best: found.passages[best]})
         return dict(list(topics.items())[:m])
+
+
+def _divide(found: Retrieved, members: dict[int, np.ndarray]) -> Excerpts:
+    """Shares out the sentences of a passage on several topics, so that the side on one does not colour another."""
+    excerpts: Excerpts = {topic: {} for topic in members}
+    for number, passage in enumerate(found.passages):
+        sharing = [topic for topic, mask in members.items() if mask[number]]
+        importance = found.sentence_importance[passage.sentences][:, sharing]
+        for topic, own in zip(sharing, importance.T, strict=True):
+            if any(keep := (own >= importance.max(axis=1) - SHARED_MARGIN).tolist()):
+                excerpts[topic][number] = passage.only(keep)
+    return {topic: passages for topic, passages in excerpts.items() if passages}

@@ -55,6 +55,13 @@ def test_party_names_and_typography_change_no_score(analyzer):
     assert len({analyzer.sentences(text)[0].bias for text in texts}) == 1
 
 
+def test_leaders_names_change_no_score_and_no_word(analyzer):
+    texts = ["Donald Trump smeared Obama with idiotic lies.", "Kamala Harris smeared McConnell with idiotic lies."]
+    first, second = (analyzer.sentences(text)[0] for text in texts)
+    assert first.bias == second.bias and first.words
+    assert [texts[0][w.start : w.end] for w in first.words] == [texts[1][w.start : w.end] for w in second.words]
+
+
 def test_two_thousand_sentences_are_read_to_the_end(analyzer):
     report = analyzer.analyze(f"{PLAIN}\n\n" * 1999 + LOADED)
     assert [index for index, sentence in enumerate(report.sentences) if sentence.flagged] == [1999]

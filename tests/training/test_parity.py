@@ -5,6 +5,8 @@ import numpy as np
 from prism_models.aggregator import CONTEXT
 from prism_models.checkpoint import SHIPPED, Manifest
 from prism_models.layers import sigmoid
+from prism_models.leaders import hide_leaders
+from prism_models.side_prior import side_logits
 from prism_train.backbone import Backbone
 from prism_train.data.sentences import Labelled
 from prism_train.data.stance import load_checks
@@ -26,7 +28,7 @@ def test_the_same_flag_on_99_percent_of_sentences(analyzer):
         sentences = analyzer.sentences(check.text)
         if 1 < len(sentences) <= CONTEXT:
             served += sentences
-            reference += model([Window([Labelled(sentence.text) for sentence in sentences])]).tolist()
+            reference += model([Window([Labelled(hide_leaders(sentence.text)) for sentence in sentences])]).tolist()
     slope, intercept = settings["in_article"]
     probabilities = sigmoid(slope * np.array(reference) + intercept)
     flags = probabilities >= settings["thresholds"]["balanced"]
@@ -40,5 +42,7 @@ def test_the_cross_encoder_gives_the_same_probabilities(analyzer):
     for check in load_checks("valid")[:120:3]:
         topic = analyzer.pack.topics[analyzer.retrieve(check.text).ranking[0]]
         pairs += [(check.text, topic.left), (check.text, topic.right)]
-    reference = shipped("prism", CrossEncoderModel)([Pair(*pair, 0) for pair in pairs]).softmax(dim=1).numpy()
+    priors = [tuple(side_logits(analyzer.cross_encoder.heads, analyzer.embedder, pair)) for pair in pairs]
+    batch = [Pair(*pair, 0, priors=prior) for pair, prior in zip(pairs, priors, strict=True)]
+    reference = shipped("prism", CrossEncoderModel)(batch)[0].softmax(dim=1).numpy()
     assert np.abs(analyzer.cross_encoder.read(pairs) - reference).mean() < 0.02

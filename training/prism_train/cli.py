@@ -97,7 +97,7 @@ def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:
 @main.command()
 @click.option("--labels", type=click.Choice(["passages", "weak"]), default="passages", help="weak is the paper's.")
 @click.option("--pack", type=PATH, help="The topic pack whose indicators to train on, if not the shipped one.")
-@recipe_options("cross-encoder/nli-MiniLM2-L6-H768", rank=32, layers=5, rate=5e-4, epochs=2, batch=16)
+@recipe_options("cross-encoder/nli-MiniLM2-L6-H768", rank=32, layers=5, rate=4e-4, epochs=1, batch=16)
 def prism(data: Path, out: Path, device: str, pack: Path | None, **recipe: Any) -> None:
     """Train the stance cross-encoder."""
     from prism_train.prism.train import PrismRecipe, train_prism

@@ -24,7 +24,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
     analyzer = Analyzer(models=models)
     runs: dict[str, Callable[[], Blocks]] = {
         "bias": lambda: bias_figures(analyzer, data, images / "calibration.png"),
-        "ablations": lambda: ablation_figures(analyzer, data),
+        "ablations": lambda: ablation_figures(data),
         "stance": lambda: stance_figures(analyzer, data),
         "experiments": lambda: experiment_figures(analyzer, data),
     }

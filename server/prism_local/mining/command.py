@@ -57,7 +57,7 @@ def mine(
         raise InputError(f"Cannot write beside {out}: {error.strerror}. Choose another --out.") from error
     embedder = Embedder(model_folder("embedder", models))
     found = miner.find_clusters(documents, embedder, options, work)
-    checker = CrossEncoder(model_folder("prism", models)).indicator_fault if check else None
+    checker = CrossEncoder(model_folder("prism", models), embedder).indicator_fault if check else None
     writer = TopicWriter(gguf, work / "answers.jsonl", seed)
     topics, dropped = miner.describe_clusters(found, documents, writer, checker, embedder, attempts)
     reasons = ", ".join(f"{count} {reason}" for reason, count in dropped.most_common()) or "none"

@@ -14,8 +14,6 @@ import torch
 from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
-from prism_local import Analyzer
-from prism_models.aggregator import CONTEXT
 from prism_models.checkpoint import SHIPPED, Manifest
 from prism_models.encoder import Encoder
 from prism_models.store import build
@@ -23,7 +21,7 @@ from prism_models.wording import sentence_pieces
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document
-from prism_train.figures import Blocks, table, with_interval
+from prism_train.figures import Blocks, table
 from prism_train.hierbias.model import ALPHA, BETA, Heads, Window
 from prism_train.hierbias.plan import Sources, full_windows, load_sources, make_plan
 
@@ -32,7 +30,7 @@ ANNOLEXICAL, EPOCHS, BATCH, RATE, SEEDS = 3000, 3, 128, 1e-3, (0, 1, 2)
 Vectors = dict[str, torch.Tensor]
 
 
-def ablation_figures(analyzer: Analyzer, data: Path) -> Blocks:
+def ablation_figures(data: Path) -> Blocks:
     tests = [load_babe(data, "test"), load_basil(data, "test")]
     sources = load_sources(data, ANNOLEXICAL, 0)
     sources = replace(sources, babe_in_context=sources.babe)
@@ -49,33 +47,7 @@ def ablation_figures(analyzer: Analyzer, data: Path) -> Blocks:
         trained = [_train_heads(vectors, seed, *variant) for seed in SEEDS]
         scores = np.array([[_auc(heads, vectors, test) for heads in trained] for test in tests])
         rows.append([name, *(f"{row.mean():.3f} ± {row.std(ddof=1):.3f}" for row in scores)])
-    return {
-        "bias-context": _context(analyzer, tests[1]),
-        "bias-ablations": table(["Model", "BABE AUC", "BASIL AUC"], rows),
-    }
-
-
-def _context(analyzer: Analyzer, documents: Sequence[Document]) -> str:
-    model = analyzer.hierbias
-    encoded = [model.encode([sentence.text for sentence in document.sentences]) for document in documents]
-    gold = np.array([sentence.biased for document in documents for sentence in document.sentences])
-    article = np.repeat(np.arange(len(documents)), [len(items) for items in encoded])
-    logits = {
-        size: np.concatenate([model.logits(items, size)[0] for items in encoded]) for size in (1, 2, 4, 8, CONTEXT)
-    }
-
-    def gain(truth: np.ndarray, both: np.ndarray) -> float:
-        return roc_auc_score(truth, both[:, 0]) - roc_auc_score(truth, both[:, 1])
-
-    rows = [
-        [
-            size,
-            roc_auc_score(gold, values),
-            with_interval(gain, gold, np.c_[values, logits[1]], article) if size > 1 else "",
-        ]
-        for size, values in logits.items()
-    ]
-    return table(["Sentences in the window", "BASIL AUC", "Gain over one sentence"], rows)
+    return {"bias-ablations": table(["Model", "BABE AUC", "BASIL AUC"], rows)}
 
 
 def _base_vectors(documents: Sequence[Document]) -> Vectors:

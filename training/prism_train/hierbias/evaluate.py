@@ -9,11 +9,13 @@ from matplotlib.figure import Figure
 from sklearn.calibration import calibration_curve
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from tqdm import tqdm
 
 from prism_local import Analyzer, Sentence
 from prism_local.analyzer import SENSITIVITIES
+from prism_models.aggregator import CONTEXT
 from prism_models.hierbias import TYPES
 from prism_models.wording import word_spans
 from prism_train.data.babe import load_babe
@@ -75,6 +77,7 @@ def bias_figures(analyzer: Analyzer, data: Path, plot: Path) -> Blocks:
         "bias-swap": _swap(analyzer, sets),
         "bias-lean": _by_lean({"BASIL": basil, "Model-labelled": typed}),
         "bias-baseline": _baseline(data, babe, basil),
+        "bias-context": _context(analyzer, basil.documents),
         "bias-calibration": _calibration(sets, plot),
     }
 
@@ -180,6 +183,29 @@ def _baseline(data: Path, babe: Scored, basil: Scored) -> str:
         measures = [with_interval(measure, scored.gold, theirs, scored.article) for measure in (macro_f1, mcc)]
         rows.append([name, *measures, f"{mcnemar(scored.gold, ours, theirs):.1e}"])
     return table(["Test set", "TF-IDF macro-F1", "TF-IDF MCC", "McNemar's p, against HierBias"], rows)
+
+
+def _context(analyzer: Analyzer, documents: Sequence[Document]) -> str:
+    model = analyzer.hierbias
+    encoded = [model.encode([sentence.text for sentence in document.sentences]) for document in documents]
+    gold = np.array([sentence.biased for document in documents for sentence in document.sentences])
+    article = np.repeat(np.arange(len(documents)), [len(items) for items in encoded])
+    logits = {
+        size: np.concatenate([model.logits(items, size)[0] for items in encoded]) for size in (1, 2, 4, 8, CONTEXT)
+    }
+
+    def gain(truth: np.ndarray, both: np.ndarray) -> float:
+        return roc_auc_score(truth, both[:, 0]) - roc_auc_score(truth, both[:, 1])
+
+    rows = [
+        [
+            size,
+            roc_auc_score(gold, values),
+            with_interval(gain, gold, np.c_[values, logits[1]], article) if size > 1 else "",
+        ]
+        for size, values in logits.items()
+    ]
+    return table(["Sentences in the window", "BASIL AUC", "Gain over one sentence"], rows)
 
 
 def _calibration(sets: dict[str, Scored], plot: Path) -> str:

@@ -10,16 +10,18 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.sides import Reading, Rules, judge, topic_lean
-from prism_models.article_lean import wording_lean
+from prism_local.sides import Reading, judge, topic_lean
+from prism_models.terms import wording_lean
 from prism_train.data.allsides import Article, sample_articles
 from prism_train.data.stance import load_checks
 from prism_train.prism.evaluate import named_side
 
-PER_OUTLET = 30
+PER_OUTLET = 20
 GRID = np.round(np.arange(0.3, 0.91, 0.05), 2).tolist()
 MAX_NEUTRAL_SIDED, MAX_CENTER_SIDED, MIN_AGREEMENT = 0.04, 0.1, 0.85
 """Each threshold is the lowest that meets these. They are stricter than the project's targets, to leave a margin."""
+MIN_TOPIC_WEIGHT = 1.0
+"""So that the lean of a short opinion piece follows the side that it names."""
 
 Read = tuple[list[Reading], int]
 
@@ -35,7 +37,7 @@ def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
     neutral = _read(analyzer, [check.text for check in load_checks("valid") if check.kind == "neutral"])
 
     def sides(texts: Sequence[Read], threshold: float) -> np.ndarray:
-        rules = Rules(side_alone=threshold, side_among=threshold)
+        rules = replace(analyzer.reader.rules, side_alone=threshold, side_among=threshold)
         return np.array([named_side(judge(*text, rules)) for text in texts], float)  # NaN where none is named.
 
     def safe_on_neutral(threshold: float) -> bool:
@@ -47,7 +49,9 @@ def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
         return np.isfinite(named[leans == 0]).mean() <= MAX_CENTER_SIDED and agree.sum() >= MIN_AGREEMENT * len(agree)
 
     alone = next(filter(safe_on_neutral, GRID), GRID[-1])
-    rules = Rules(side_alone=alone, side_among=max(alone, next(filter(safe_on_news, GRID), GRID[-1])))
+    rules = replace(
+        analyzer.reader.rules, side_alone=alone, side_among=max(alone, next(filter(safe_on_news, GRID), GRID[-1]))
+    )
     features = np.array(
         [
             [wording_lean(analyzer.cross_encoder.heads, article.text), topic_lean(judge(*text, rules))]
@@ -56,7 +60,7 @@ def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
     )
     fitted = LogisticRegression(C=10, class_weight="balanced").fit(features[leans != 0], leans[leans != 0])
     wording, topics = (round(float(weight) / 2, 3) for weight in fitted.coef_[0])  # tanh(x / 2) is 2 p - 1.
-    return asdict(replace(rules, wording_weight=wording, topic_weight=topics))
+    return asdict(replace(rules, wording_weight=wording, topic_weight=max(topics, MIN_TOPIC_WEIGHT)))
 
 
 def _read(analyzer: Analyzer, texts: Sequence[str]) -> list[Read]:

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from prism_local import Analyzer, TopicStance
 from prism_local.sides import topic_lean
-from prism_models.article_lean import wording_lean
+from prism_models.terms import wording_lean
 from prism_train.data.allsides import Article, sample_articles
 from prism_train.data.stance import HELD_OUT_ISSUES, SIDES, Check, load_checks, load_indicators, load_written
 from prism_train.figures import Blocks, share, table, with_interval

@@ -1,7 +1,7 @@
 """The default recipe's training pairs, drawn afresh for each epoch from passages labelled for their writer's side."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -26,10 +26,8 @@ DISTINCT = 0.42
 """Two issues less alike than this, by cosine, are different enough for one's passage to be unrelated to the other."""
 SAME_ISSUE = 0.6
 """A pack's topic this close to its nearest issue counts as that issue."""
-NEUTRAL_SHARE = 0.6
-"""Most real passages take no side, so an epoch reads only this share of those."""
-ARGUMENTS, JOINED = 400, 250
-"""How many of ArgKP's arguments, and how many passages joined from two issues, an epoch has."""
+ARGUMENTS = 400
+"""How many of ArgKP's arguments an epoch has."""
 
 
 class PairMaker:
@@ -37,6 +35,7 @@ class PairMaker:
         self._rng, self._pack = random.Random(seed), pack
         self._written = [passage for passage in load_written() if passage.issue not in HELD_OUT_ISSUES]
         self._real = [passage for passage in load_real(data, "train") if passage.issue not in HELD_OUT_ISSUES]
+        self.passages = self._written + self._real
         self._arguments = load_argkp(data)
         self._indicators = load_indicators()
         issues = list(self._indicators)
@@ -54,19 +53,26 @@ class PairMaker:
         self._nearest_issue = [issues[row.argmax()] for row in closeness]
         self._is_issue = closeness.max(axis=1) >= SAME_ISSUE
         # The topics that retrieval would offer the cross-encoder for each passage.
-        texts = [passage.text for passage in self._written + self._real]
+        texts = [passage.text for passage in self.passages]
         ranked = np.argsort(-index.importance(embedder.embed(texts)), axis=1)[:, :8]
         self._offered = {
             text: [topic for topic in row if self._nearest_issue[topic] not in HELD_OUT_ISSUES]
             for text, row in zip(texts, ranked.tolist(), strict=True)
         }
 
+    def sided_texts(self) -> dict[str, bool]:
+        """Every training text that takes a side, and whether it is the right's."""
+        texts = {passage.text: passage.label == "right" for passage in self.passages if passage.label in SIDES}
+        texts |= {
+            text: side == "right" for sides in self._trained_indicators() for side in SIDES for text in sides[side]
+        }
+        return texts | dict(zip(CAMPS, (False, True), strict=True))
+
     def epoch(self) -> list[Pair]:
         rng = self._rng
-        real = [passage for passage in self._real if passage.label != "none" or rng.random() < NEUTRAL_SHARE]
-        pairs = [pair for passage in self._written for pair in self._pairs(passage, both=True)]
-        pairs += [pair for passage in real for pair in self._pairs(passage, both=passage.label in SIDES)]
-        pairs += self._joined([passage for passage in self._written if passage.issue != NO_ISSUE])
+        # Written reports are the hard negatives, and few, so they meet both indicators.
+        pairs = [pair for p in self._written for pair in self._pairs(p, both=p.label not in SIDES)]
+        pairs += [pair for passage in self._real for pair in self._pairs(passage, both=False)]
         pairs += self._indicator_pairs()
         for argument, motion, in_favour in rng.sample(self._arguments, min(ARGUMENTS, len(self._arguments))):
             pairs.append(Pair(argument, motion, HOLDS if in_favour else OPPOSES))
@@ -79,7 +85,6 @@ class PairMaker:
                 yield Pair(passage.text, getattr(self._pack.topics[topic], rng.choice(SIDES)), UNRELATED)
         if passage.issue == NO_ISSUE:
             return
-        # The contrast between the two indicators is what teaches the model to read them.
         for side in SIDES if both else [rng.choice(SIDES)]:
             yield Pair(passage.text, self._indicator(passage, side), _relation(passage.label, side), SIDES.index(side))
         if rng.random() < 0.2:
@@ -96,20 +101,15 @@ class PairMaker:
             return getattr(self._pack.topics[mined[0]], side)
         return self._rng.choice(self._indicators[passage.issue][side])
 
-    def _joined(self, passages: Sequence[Stanced]) -> Iterator[Pair]:
-        """Two issues in one paragraph, so that the side on one does not colour the other."""
-        short = [passage for passage in passages if len(passage.text) < 260]
-        for first in self._rng.sample(short, min(JOINED, len(short))):
-            others = [p for p in short if p.issue in self._unlike[first.issue] and p.label != first.label]
-            parts = [first, self._rng.choice(others)]
-            for part, side in zip(parts, self._rng.choices(SIDES, k=2), strict=True):
-                yield Pair(" ".join(p.text for p in parts), self._indicator(part, side), _relation(part.label, side))
+    def _trained_indicators(self) -> list[dict[str, list[str]]]:
+        topics = [{"left": [topic.left], "right": [topic.right]} for topic in self._pack.topics]
+        every = [*self._indicators.items(), *zip(self._nearest_issue, topics, strict=True)]
+        return [sides for issue, sides in every if issue not in HELD_OUT_ISSUES]
 
     def _indicator_pairs(self) -> Iterator[Pair]:
         """Indicators read as passages, against a camp and against each other, as mining's checks read them."""
-        topics = [{"left": [topic.left], "right": [topic.right]} for topic in self._pack.topics]
-        for issue, sides in [*self._indicators.items(), *zip(self._nearest_issue, topics, strict=True)]:
-            for own in SIDES if issue not in HELD_OUT_ISSUES else ():
+        for sides in self._trained_indicators():
+            for own in SIDES:
                 for text in sides[own]:
                     side = self._rng.randrange(2)
                     others = [other for other in sides[SIDES[side]] if other != text]

@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from prism_models.article_lean import BUCKETS, IDF, WEIGHTS, term_counts
 from prism_models.checkpoint import Tensors
+from prism_models.terms import BUCKETS, WORDING, term_counts
 from prism_train.data.allsides import Article
 
 PER_OUTLET, OUTLET_WEIGHT = 1500, 400
@@ -18,22 +18,22 @@ MIN_ARTICLES = 25
 C = 10.0
 
 
-def count_matrix(articles: Sequence[Article]) -> sparse.csr_matrix:
-    buckets, counts = zip(*(term_counts(article.text) for article in articles), strict=True)
+def count_matrix(texts: Sequence[str], stem: int | None = None) -> sparse.csr_matrix:
+    buckets, counts = zip(*(term_counts(text, stem) for text in texts), strict=True)
     starts = np.cumsum([0, *map(len, buckets)])
-    return sparse.csr_matrix((np.concatenate(counts), np.concatenate(buckets), starts), (len(articles), BUCKETS))
+    return sparse.csr_matrix((np.concatenate(counts), np.concatenate(buckets), starts), (len(texts), BUCKETS))
 
 
 def fit_wording(articles: Sequence[Article]) -> Tensors:
     articles = [article for article in articles if article.lean]
-    counts, right = count_matrix(articles), np.array([article.lean > 0 for article in articles])
+    counts, right = count_matrix([a.text for a in articles]), np.array([article.lean > 0 for article in articles])
     _, outlet, sizes = np.unique([f"{a.outlet} {a.lean}" for a in articles], return_inverse=True, return_counts=True)
     found_in = counts.getnnz(axis=0)
     scale = np.log(len(articles) / (1 + found_in)) * (found_in >= MIN_ARTICLES)
     scale *= _consistency(normalize(counts.multiply(scale)), outlet, sizes, right)
     model = LogisticRegression(C=C, fit_intercept=False, class_weight="balanced", solver="liblinear", random_state=0)
     model.fit(normalize(counts.multiply(scale)), right, np.minimum(1, OUTLET_WEIGHT / sizes[outlet]))
-    return {WEIGHTS: model.coef_[0].astype(np.float16), IDF: scale.astype(np.float16)}
+    return {f"{WORDING}.weights": model.coef_[0].astype(np.float16), f"{WORDING}.idf": scale.astype(np.float16)}
 
 
 def _consistency(features: sparse.csr_matrix, outlet: np.ndarray, sizes: np.ndarray, right: np.ndarray) -> np.ndarray:
