@@ -106,7 +106,8 @@ def test_the_embedding_is_sparse_and_agrees_with_the_report(analyzer):
 
 
 def test_the_side_comes_from_the_packs_indicators(analyzer, tmp_path):
-    topic = Topic("guns", "Gun laws", left="Gun rights need protection.", right="Gun laws should be stricter.")
+    guns = next(topic for topic in analyzer.pack.topics if topic.id == "gun-control")
+    topic = Topic(guns.id, guns.name, left=guns.right, right=guns.left)
     Pack("reversed", analyzer.pack.embedder, [topic]).save(tmp_path / "pack.json")
     assert sides(Analyzer(pack=tmp_path / "pack.json").stance(GUNS_LEFT)[0]) == {"right"}
 

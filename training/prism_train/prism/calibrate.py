@@ -12,12 +12,13 @@ from tqdm import tqdm
 from prism_local import Analyzer
 from prism_local.sides import Reading, judge, topic_lean
 from prism_models.terms import wording_lean
-from prism_train.data.allsides import Article, sample_articles
+from prism_train.data.allsides import sample_articles
 from prism_train.data.stance import load_checks
 from prism_train.prism.evaluate import named_side
 
 PER_OUTLET = 20
-GRID = np.round(np.arange(0.3, 0.91, 0.05), 2).tolist()
+GRID = np.round(np.arange(0.4, 0.91, 0.05), 2).tolist()
+"""A score of 0.4 is odds of about 70 to 30, and no side is named on less."""
 MAX_NEUTRAL_SIDED, MAX_CENTER_SIDED, MIN_AGREEMENT = 0.04, 0.1, 0.85
 """Each threshold is the lowest that meets these. They are stricter than the project's targets, to leave a margin."""
 MIN_TOPIC_WEIGHT = 1.0
@@ -26,12 +27,8 @@ MIN_TOPIC_WEIGHT = 1.0
 Read = tuple[list[Reading], int]
 
 
-def validation_articles(data: Path) -> list[Article]:
-    return sample_articles(data, "valid", PER_OUTLET)
-
-
 def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
-    articles = validation_articles(data)
+    articles = sample_articles(data, "valid", PER_OUTLET)
     leans = np.array([article.lean for article in articles])
     news = _read(analyzer, [article.text for article in articles])
     neutral = _read(analyzer, [check.text for check in load_checks("valid") if check.kind == "neutral"])

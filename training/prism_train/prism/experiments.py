@@ -19,15 +19,14 @@ from prism_local.stance import TOP_M, StanceReader
 from prism_train.data.allsides import sample_articles
 from prism_train.data.basil import load_basil
 from prism_train.figures import Blocks, table, with_interval
-from prism_train.prism.calibrate import validation_articles
 
-TEST_PER_OUTLET = 15
+PER_OUTLET = 10
 SMALLER_M = (1, 3, 5)
 SMALLER_PACKS = (30, 100)
 
 
 def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
-    seen, unseen = validation_articles(data), sample_articles(data, "test", TEST_PER_OUTLET)
+    seen, unseen = (sample_articles(data, split, PER_OUTLET) for split in ("valid", "test"))
     texts, leans = [a.text for a in seen + unseen], np.array([a.lean for a in seen + unseen])
     split = len(seen)
     by_m = _embeddings(analyzer, texts, (TOP_M, *SMALLER_M))
