@@ -28,7 +28,8 @@ class Rules:
     max_topics: int = 3
     """How many are listed for an article of ordinary length; one more for each 50 passages."""
     min_related: float = 0.5
-    """How sure the cross-encoder must be that a passage is on the topic."""
+    further_related: float = 0.9
+    """How sure the cross-encoder must be that a passage is on the topic, and on some passage for any but the first."""
     side_alone: float = 0.5
     side_among: float = 0.5
     """The score that names a side in a text of a few passages, and in a longer one."""
@@ -69,7 +70,7 @@ def judge(readings: Sequence[Reading], passage_count: int, rules: Rules) -> list
     topics = []
     for reading in readings:
         related = reading.related >= rules.min_related
-        if not related.any():
+        if reading.related.max() < (rules.further_related if topics else rules.min_related):
             continue
         left, right = (related & (side * reading.scores >= threshold) for side in (-1, 1))
         stance: Stance
