@@ -15,7 +15,10 @@ from prism_models.hub import BaseModel, file_hash
 FORMAT = 1
 MANIFEST = "model.json"
 ENCODER = "encoder.safetensors"
-"""Low-rank pairs (`NAME.lora_a`, `NAME.lora_b`) to add to the base's weights, or whole tensors to replace them."""
+"""Low-rank pairs (`NAME.lora_a`, `NAME.lora_b`) to add to the base's weights, or whole tensors to replace them.
+
+It may also hold each layer norm's mean output (`NAME.mean`), which makes int8 more exact.
+"""
 HEADS = "heads.safetensors"
 SHIPPED = Path(__file__).parent / "shipped"
 

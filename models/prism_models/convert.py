@@ -30,6 +30,8 @@ def convert(checkpoint: Path, out: Path) -> None:
     if (checkpoint / ENCODER).exists():
         merge(weights, read_tensors(checkpoint / ENCODER))
 
+    centre(weights, config["num_hidden_layers"])
+
     spec = _encoder_spec(config, weights)
     tokenizer = Tokenizer.from_file(str(files["tokenizer.json"]))
     spec.register_vocabulary([tokenizer.id_to_token(i) or f"<unused{i}>" for i in range(config["vocab_size"])])
@@ -52,6 +54,25 @@ def merge(weights: Tensors, changes: Tensors) -> None:
             weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + changes[f"{layer}.lora_b"] @ tensor
         elif part != "lora_b":
             weights[name] = tensor
+
+
+def centre(weights: Tensors, layers: int) -> None:
+    """Moves each block's mean input, where the checkpoint records it, out of the activations and into the biases.
+
+    The function stays the same. But a few of RoBERTa's dimensions have huge means, which would use up int8's range.
+    """
+    before = "embeddings"
+    for at in (f"encoder.layer.{number}" for number in range(layers)):
+        attention = [f"{at}.attention.self.{part}" for part in ("query", "key", "value")]
+        for readers, output in ((attention, f"{at}.attention.output"), ([f"{at}.intermediate.dense"], f"{at}.output")):
+            if (mean := weights.get(f"{before}.LayerNorm.mean")) is not None:
+                shifts = {f"{name}.bias": weights[f"{name}.weight"] @ mean for name in readers}
+                shifts |= {
+                    f"{before}.LayerNorm.bias": -mean,
+                    f"{output}.dense.bias": mean,
+                }  # The residual gets it back.
+                weights |= {name: weights[name] + shift for name, shift in shifts.items()}
+            before = output
 
 
 def _plain_name(name: str) -> str:

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -73,7 +74,13 @@ def running_server(
     log = home.with_name(f"{home.name}-{port}.log")
     with log.open("w") as output:
         process = subprocess.Popen(
-            [*command, "serve", "--port", str(port)], env=env, cwd=home, stdout=output, stderr=subprocess.STDOUT
+            [*command, "serve", "--port", str(port)],
+            env=env,
+            cwd=home,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            # A shell starts background jobs with Ctrl+C ignored, and children inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
     try:
         server = LiveServer(port, token, home, log, process)

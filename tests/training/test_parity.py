@@ -1,6 +1,7 @@
 """Holds the served int8 models against the same checkpoints in torch, at full precision."""
 
 import numpy as np
+import torch
 
 from prism_models.aggregator import CONTEXT
 from prism_models.checkpoint import SHIPPED, Manifest
@@ -23,14 +24,13 @@ def shipped(kind, model_class):
 
 def test_the_same_flag_on_99_percent_of_sentences(analyzer):
     model, settings = shipped("hierbias", HierBiasModel), analyzer.hierbias.settings
-    served, reference = [], []
-    for check in load_checks("valid"):
-        sentences = analyzer.sentences(check.text)
-        if 1 < len(sentences) <= CONTEXT:
-            served += sentences
-            reference += model([Window([Labelled(hide_leaders(sentence.text)) for sentence in sentences])]).tolist()
+    texts = [analyzer.sentences(check.text) for check in load_checks("valid")]
+    texts = [sentences for sentences in texts if 1 < len(sentences) <= CONTEXT]
+    served = [sentence for sentences in texts for sentence in sentences]
+    windows = [Window([Labelled(hide_leaders(sentence.text)) for sentence in sentences]) for sentences in texts]
+    reference = torch.cat([model(windows[at : at + 12]) for at in range(0, len(windows), 12)]).numpy()
     slope, intercept = settings["in_article"]
-    probabilities = sigmoid(slope * np.array(reference) + intercept)
+    probabilities = sigmoid(slope * reference + intercept)
     flags = probabilities >= settings["thresholds"]["balanced"]
     assert len(flags) > 1000 and flags.sum() > 100
     assert np.mean(flags == [sentence.flagged for sentence in served]) >= 0.99

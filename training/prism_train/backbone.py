@@ -1,6 +1,7 @@
 """A pretrained encoder in torch, with low-rank adapters or fully trainable, fed packed sequences."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import torch
@@ -9,6 +10,7 @@ from torch import nn
 
 from prism_models.encoder import load_tokenizer
 from prism_models.hub import BaseModel, fetch
+from prism_models.wording import MAX_TOKENS
 
 ROW_TOKENS = 160
 """Sequences are packed side by side into rows of about this length, so that a random batch has no padding."""
@@ -79,6 +81,21 @@ class Backbone(nn.Module):
         """What training changed, as a checkpoint stores it: the scale is folded into `lora_b`."""
         trained = ((name, weight.detach()) for name, weight in self.model.named_parameters() if weight.requires_grad)
         return {name: weight * LORA_SCALE if name.endswith("lora_b") else weight for name, weight in trained}
+
+    def norm_means(self, texts: Sequence[str]) -> dict[str, torch.Tensor]:
+        """Each layer norm's mean output on some texts, for `prism_models.convert.centre`."""
+        means: dict[str, torch.Tensor] = {}
+
+        def record(name: str, _module: nn.Module, _inputs: Any, output: torch.Tensor) -> None:
+            means[f"{name}.mean"] = output.mean(dim=(0, 1))
+
+        norms = [(name, module) for name, module in self.model.named_modules() if isinstance(module, nn.LayerNorm)]
+        hooks = [module.register_forward_hook(partial(record, name)) for name, module in norms]
+        with torch.no_grad():
+            self.eval().float()([self.tokenizer.encode(text).ids[:MAX_TOKENS] for text in texts])
+        for hook in hooks:
+            hook.remove()
+        return means
 
     def load_changes(self, changes: dict[str, torch.Tensor]) -> None:
         weights = {name: weight / LORA_SCALE if name.endswith("lora_b") else weight for name, weight in changes.items()}

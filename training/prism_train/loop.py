@@ -42,8 +42,10 @@ class Model(nn.Module):
     def loss(self, batch: Any) -> torch.Tensor:
         raise NotImplementedError
 
-    def save(self, folder: Path, kind: str, base: BaseModel, recipe: Recipe) -> None:
-        for name, tensors in ((ENCODER, self.backbone.changes()), (HEADS, self.heads.state_dict())):
+    def save(
+        self, folder: Path, kind: str, base: BaseModel, recipe: Recipe, means: dict[str, torch.Tensor] | None = None
+    ) -> None:
+        for name, tensors in ((ENCODER, self.backbone.changes() | (means or {})), (HEADS, self.heads.state_dict())):
             (folder / name).write_bytes(safetensors.torch.save({k: v.half().cpu() for k, v in tensors.items()}))
         Manifest(kind, base, training=asdict(recipe)).save(folder)
 

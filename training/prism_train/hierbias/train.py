@@ -15,6 +15,8 @@ from prism_train.hierbias.model import HierBiasModel
 from prism_train.hierbias.plan import full_windows, load_sources, make_plan
 from prism_train.loop import Recipe, choose_device, train
 
+MEAN_SENTENCES = 24
+
 
 @dataclass(frozen=True)
 class HierBiasRecipe(Recipe):
@@ -34,7 +36,8 @@ def train_hierbias(data: Path, out: Path, recipe: HierBiasRecipe, device: str) -
         return "validation AUC " + ", ".join(f"{name} {_auc(model, part):.3f}" for name, part in valid.items())
 
     train(model, plan, recipe, out, target, validate)
-    model.save(out, "hierbias", base, recipe)
+    means = model.backbone.norm_means([document.text for document in valid["BABE"][:MEAN_SENTENCES]])
+    model.save(out, "hierbias", base, recipe, means)
 
 
 def _auc(model: HierBiasModel, documents: list[Document]) -> float:
