@@ -25,8 +25,12 @@ UNCALIBRATED: dict[str, Any] = {
     "thresholds": {"cautious": 0.7, "balanced": 0.5, "sensitive": 0.3},
     "type_offsets": [0.0] * len(TYPES),
     "word_threshold": 0.5,
+    "int8_offset": 0.0,
 }
-"""What `prism-train calibrate` fits. The first two are a slope and an intercept on the logit."""
+"""What `prism-train calibrate` fits. The first two are a slope and an intercept on the logit.
+
+The last is how much int8 raises the logit on average, which is taken off so that one calibration fits torch and int8.
+"""
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class HierBias:
         bias, types = linear(self._heads, "binary", vectors)[:, 0], linear(self._heads, "types", vectors)
         ends = np.cumsum([len(item.vectors) for item in encoded])
         worst = [start + bias[start:end].argmax() for start, end in zip([0, *ends], ends, strict=False)]
-        return bias[worst], types[worst, : len(TYPES)]
+        return bias[worst] - self.settings["int8_offset"], types[worst, : len(TYPES)]
 
     def responsible_words(self, sentence: str, encoded: Encoded, kind: str) -> list[tuple[int, int]]:
         """Runs of marked words. Loaded language always has one: its likeliest word."""

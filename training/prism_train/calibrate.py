@@ -2,6 +2,7 @@
 
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from prism_train.prism.calibrate import fit_stance_settings
 
 def calibrate_checkpoint(checkpoint: Path, data: Path) -> dict[str, Any]:
     manifest = Manifest.load(checkpoint)
-    fit = fit_bias_settings if manifest.kind == "hierbias" else fit_stance_settings
+    fit = partial(fit_bias_settings, checkpoint=checkpoint) if manifest.kind == "hierbias" else fit_stance_settings
     with tempfile.TemporaryDirectory() as models:
         export_checkpoint(checkpoint, Path(models))
         settings = fit(Analyzer(models=models), data)

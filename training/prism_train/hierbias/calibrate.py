@@ -1,6 +1,7 @@
 """Chooses HierBias's calibration and thresholds on validation data."""
 
 import itertools
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +9,18 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from prism_local import Analyzer
+from prism_models.checkpoint import Manifest
 from prism_models.hierbias import TYPES, HierBias
 from prism_models.layers import sigmoid
+from prism_models.leaders import hide_leaders
 from prism_models.wording import word_spans
+from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document, Labelled, covered
 from prism_train.data.typed import load_typed
 from prism_train.figures import f1, precision
+from prism_train.hierbias.model import HierBiasModel, Window
 
 PRECISION = {"cautious": 0.65, "balanced": 0.55, "sensitive": 0.42}
 """Each sensitivity takes the lowest threshold at which this share of its marks is right on BASIL's articles.
@@ -25,9 +30,11 @@ The model-labelled articles have no say: the model agrees with them more easily 
 GRID = np.round(np.arange(0.05, 0.96, 0.01), 2)
 
 
-def fit_bias_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
+def fit_bias_settings(analyzer: Analyzer, data: Path, checkpoint: Path) -> dict[str, Any]:
     model = analyzer.hierbias
     alone, basil = load_babe(data, "valid"), load_basil(data, "valid")
+    model.settings["int8_offset"] = 0.0
+    model.settings["int8_offset"] = _int8_offset(model, checkpoint, basil)
     articles = basil + load_typed(data, "valid")
     model.encode([document.text for document in alone])  # In batches; `_logits` then finds them remembered.
     sentences = [sentence for document in articles for sentence in document.sentences]
@@ -45,7 +52,18 @@ def fit_bias_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
         },
         "type_offsets": _type_offsets(types[gold], np.array([TYPES.index(s.type) for s in sentences if s.type])),
         "word_threshold": _word_threshold(model, [s for d in basil + alone for s in d.sentences if s.loaded]),
+        "int8_offset": model.settings["int8_offset"],
     }
+
+
+def _int8_offset(model: HierBias, checkpoint: Path, documents: list[Document]) -> float:
+    manifest = Manifest.load(checkpoint)
+    exact = HierBiasModel(Backbone(manifest.base, manifest.training["rank"], manifest.training["layers"]))
+    exact.load(checkpoint)
+    openings = [replace(document, sentences=document.sentences[:5]) for document in documents]
+    windows = [Window([Labelled(hide_leaders(s.text)) for s in document.sentences]) for document in openings]
+    reference = exact.eval().requires_grad_(False)(windows).numpy()
+    return round(float((_logits(model, openings)[0] - reference).mean()), 3)
 
 
 def _logits(model: HierBias, documents: list[Document]) -> tuple[np.ndarray, np.ndarray]:
