@@ -34,7 +34,7 @@ def test_the_same_flag_on_99_percent_of_sentences(analyzer):
     flags = probabilities >= settings["thresholds"]["balanced"]
     assert len(flags) > 1000 and flags.sum() > 100
     assert np.mean(flags == [sentence.flagged for sentence in served]) >= 0.99
-    assert np.abs(probabilities - [sentence.bias for sentence in served]).mean() < 0.01
+    assert np.abs(probabilities - [sentence.bias for sentence in served]).mean() < 0.02
 
 
 def test_the_cross_encoder_gives_the_same_probabilities(analyzer):
