@@ -67,7 +67,7 @@ class Reading:
 def judge(readings: Sequence[Reading], passage_count: int, rules: Rules) -> list[TopicStance]:
     """The topics that the cross-encoder confirms, each with its stance and evidence."""
     threshold = rules.side_alone if passage_count <= 3 else rules.side_among
-    topics = []
+    topics: list[TopicStance] = []
     for reading in readings:
         related = reading.related >= rules.min_related
         if reading.related.max() < (rules.further_related if topics else rules.min_related):
