@@ -21,8 +21,21 @@ const CONTENT_SCRIPTS = [
 
 const BADGE_COLOR = "#4a5060";
 
+/**
+ * Tabs whose click is still being delivered. A second click would inject the scripts again, under a running analysis.
+ * @type {Set<number>}
+ */
+const clicked = new Set();
+
 /** @param {number} tabId */
 export async function toggle(tabId) {
+  if (clicked.has(tabId)) return;
+  clicked.add(tabId);
+  await deliverClick(tabId).finally(() => clicked.delete(tabId));
+}
+
+/** @param {number} tabId */
+async function deliverClick(tabId) {
   const panelCss = await (await fetch(chrome.runtime.getURL("src/content/panel.css"))).text();
   /** @type {Toggle} */
   const message = { kind: "toggle", panelCss };

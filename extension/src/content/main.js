@@ -186,7 +186,7 @@ var Analysis = class {
 
 /** @type {Analysis | undefined} */
 var analysis;
-/** Two quick clicks can inject these scripts twice, which is also why they declare their names with `var`. */
+/** Reloading the extension can inject these scripts twice, which is also why they declare their names with `var`. */
 var listening;
 
 if (!listening) {
