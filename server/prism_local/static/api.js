@@ -5,7 +5,7 @@
  * @typedef {"loaded_language" | "framing" | "informational" | "source_restriction"} BiasType
  * @typedef {Span & {text: string, bias: number, flagged: boolean, type: BiasType | null, words: Span[], quoted: boolean}} Sentence
  * @typedef {"left" | "right" | "mixed" | "none"} Stance
- * @typedef {{name: string, left: string, right: string, score: number, stance: Stance, evidence: number[]}} Topic
+ * @typedef {{id: string, name: string, left: string, right: string, score: number, stance: Stance, evidence: number[]}} Topic
  * @typedef {{status: "ok" | "unsupported_language", text: string, sentences: Sentence[], topics: Topic[]}} Report
  */
 
@@ -17,43 +17,52 @@ export const NEEDS_LINK = "This page needs the server’s token. Open the link t
 /**
  * Moves a token from the address to this tab's storage. It is not kept for longer, because another program may serve
  * this origin tomorrow.
- * @returns {boolean} Whether we have a token.
+ * @returns {boolean} Whether the address held one.
  */
 export function adoptToken() {
-  const token = new URLSearchParams(location.hash.slice(1)).get(TOKEN_KEY);
-  if (token && /^[\w-]+$/.test(token)) {
-    sessionStorage.setItem(TOKEN_KEY, token);
-    history.replaceState(null, "", location.pathname);
-  }
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const token = fragment.get(TOKEN_KEY);
+  if (!token || !/^[\w-]+$/.test(token)) return false;
+  sessionStorage.setItem(TOKEN_KEY, token);
+  fragment.delete(TOKEN_KEY);
+  history.replaceState(null, "", location.pathname + location.search + (fragment.size ? `#${fragment}` : ""));
+  return true;
+}
+
+export function hasToken() {
   return sessionStorage.getItem(TOKEN_KEY) !== null;
 }
 
 /**
- * Waits while the server is loading or busy. Any other failure throws an error worded for the reader.
- * @param {{text: string, sensitivity: string}} request
- * @param {AbortSignal} signal
- * @param {(message: string) => void} onWait
- * @returns {Promise<Report>}
+ * Sends JSON and returns JSON, or null for a 204. Waits while the server is loading or busy. Any other failure throws
+ * an error worded for the reader.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body]
+ * @param {{signal?: AbortSignal, onWait?: (message: string) => void}} [options]
+ * @returns {Promise<any>}
  */
-export async function analyze(request, signal, onWait) {
+export async function request(method, path, body, { signal, onWait } = {}) {
   for (;;) {
-    const response = await call("/v1/analyze", {
-      method: "POST",
+    const response = await call(path, {
+      method,
       headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`, "Content-Type": "application/json" },
-      body: JSON.stringify(request),
+      body: JSON.stringify(body ?? undefined),
       signal,
     });
-    const body = await response.json();
-    if (response.ok) return body;
-    if (response.status !== 503) throw new Error(response.status === 401 ? NEEDS_LINK : body.error.message);
-    onWait(body.error.code === "loading" ? "Waiting for the models to load…" : "Waiting for a busy server…");
+    if (response.status === 204) return null;
+    const reply = await response.json();
+    if (response.ok) return reply;
+    if (response.status !== 503) throw new Error(response.status === 401 ? NEEDS_LINK : reply.error.message);
+    onWait?.(reply.error.code === "loading" ? "Waiting for the models to load…" : "Waiting for a busy server…");
     const seconds = Number(response.headers.get("Retry-After")) || DEFAULT_RETRY_S;
     await new Promise((resolve) => setTimeout(resolve, seconds * 1000));
   }
 }
 
-export async function sampleArticle() {
-  return (await call("/static/sample.txt")).text();
+/** @param {string} name A file in the static folder. */
+export async function sampleArticle(name) {
+  return (await call(`/static/${name}`)).text();
 }
 
 /**
@@ -61,7 +70,8 @@ export async function sampleArticle() {
  * @param {RequestInit} [options]
  */
 function call(path, options) {
-  return fetch(path, options).catch(() => {
+  return fetch(path, options).catch((error) => {
+    if (options?.signal?.aborted) throw error;
     throw new Error("The server is not running. Start it with “prism-local serve” and try again.");
   });
 }

@@ -1,20 +1,16 @@
 // Connects the form to the server and the result.
 
-import { NEEDS_LINK, adoptToken, analyze, sampleArticle } from "./api.js";
+import { request, sampleArticle } from "./api.js";
 import { annotate, keyItems } from "./article.js";
 import { byId } from "./elements.js";
-import { topicCards } from "./topics.js";
+import { openPage, say } from "./shell.js";
+import { topicCards } from "./stances.js";
 
 /** @import {Report} from "./api.js" */
 
 const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
 const sensitivity = /** @type {HTMLSelectElement} */ (byId("sensitivity"));
 let pending = new AbortController();
-
-/** @param {string} message */
-function say(message) {
-  byId("status").textContent = message;
-}
 
 /** @param {() => Promise<string> | string} read Gives the text to analyse. */
 async function run(read) {
@@ -26,7 +22,8 @@ async function run(read) {
     text.value = await read();
     if (!text.value.trim()) return say("Paste some text first, or try the sample.");
     say("Analysing…");
-    show(await analyze({ text: text.value, sensitivity: sensitivity.value }, signal, say));
+    const body = { text: text.value, sensitivity: sensitivity.value };
+    show(await request("POST", "/v1/analyze", body, { signal, onWait: say }));
   } catch (error) {
     if (!signal.aborted) say(/** @type {Error} */ (error).message);
   }
@@ -46,16 +43,11 @@ function show(report) {
   byId("status").scrollIntoView({ block: "start" });
 }
 
-function signIn() {
-  say(adoptToken() ? "" : NEEDS_LINK);
-}
-
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
   run(() => text.value);
 });
-byId("sample").addEventListener("click", () => run(sampleArticle));
+byId("sample").addEventListener("click", () => run(() => sampleArticle("sample.txt")));
 sensitivity.addEventListener("change", () => text.value.trim() && run(() => text.value));
-addEventListener("hashchange", signIn);
 byId("key").append(...keyItems());
-signIn();
+openPage();
