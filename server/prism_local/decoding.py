@@ -1,8 +1,22 @@
 """Turns the bytes of a file or a download into text."""
 
-from bs4.dammit import UnicodeDammit
+from collections.abc import Iterator
+from pathlib import Path
 
 
 def decode(data: bytes) -> str:
     """Reads what a byte-order mark names, else UTF-8, else Windows-1252: the ways in which English is saved."""
+    from bs4.dammit import UnicodeDammit  # Slow to load, and the server starts without it.
+
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+
+
+def decoded_lines(path: Path) -> Iterator[str]:
+    """Each line as `decode` reads it, so that one stray byte cannot garble the rest of a corpus."""
+    from bs4.dammit import EncodingDetector
+
+    with path.open("rb") as file:
+        _, marked = EncodingDetector.strip_byte_order_mark(file.read(4))
+    with path.open(encoding=marked or "latin-1", errors="replace") as lines:
+        for line in lines:
+            yield line.removeprefix("\ufeff") if marked else decode(line.encode("latin-1"))

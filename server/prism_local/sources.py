@@ -9,7 +9,7 @@ from prism_local.decoding import decode
 from prism_local.errors import InputError, TooLargeError
 from prism_local.extraction import MAX_MARKUP_BYTES
 
-_HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
+HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _HTML_TYPES = {"text/html", "application/xhtml+xml"}
 _HTML_START = re.compile(
     r"\s*<(?:!doctype|!--|\?xml|(?:html|head|meta|title|body|main|article|section|header|nav|div|h1|h2|p)[\s>])",
@@ -45,7 +45,11 @@ def read_source(name: str) -> Source:
     except OSError as error:
         advice = "Give a file, an address that starts with http:// or https://, or - for standard input."
         raise InputError(f"Cannot read {name}: {error.strerror}. {advice}") from error
-    return _as_source(name, data, is_html=Path(name).suffix.lower() in _HTML_SUFFIXES)
+    return _as_source(name, data, is_html=Path(name).suffix.lower() in HTML_SUFFIXES)
+
+
+def looks_like_html(content: str) -> bool:
+    return bool(_HTML_START.match(content))
 
 
 def _as_source(label: str, data: bytes, is_html: bool, url: str | None = None) -> Source:
@@ -59,4 +63,4 @@ def _as_source(label: str, data: bytes, is_html: bool, url: str | None = None) -
         raise InputError(f"{label} is empty. Give the text or HTML of an article.")
     # As in Python's text mode, so that an article has the same offsets whichever system saved it.
     content = re.sub("\r\n?", "\n", content)
-    return Source(content, is_html or bool(_HTML_START.match(content)), url)
+    return Source(content, is_html or looks_like_html(content), url)

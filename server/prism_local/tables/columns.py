@@ -1,0 +1,97 @@
+"""Finds which column holds what, by its usual names or by the one that the user gave."""
+
+import functools
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from prism_local.errors import InputError
+
+HEADER_ROWS = 20
+"""How far down a table its header may lie, below titles and notes."""
+
+USUAL_NAMES = {
+    "text": ("text", "articletext", "fulltext", "maintext", "bodytext", "content", "body", "article", "sentence"),
+    "html": ("html", "rawhtml", "markup"),
+    "id": ("id", "articleid", "docid", "documentid", "uuid", "guid"),
+    "title": ("title", "headline"),
+    "url": ("url", "link"),
+    "lean": ("lean", "bias", "leaning", "label"),
+    "date": ("date", "published", "publishedat", "publisheddate", "publishdate", "datepublished", "pubdate"),
+}
+"""In order of preference, as `_plain` spells them."""
+
+_MAX_LISTED_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names of the columns that have no usual one."""
+
+    text: str | None = None
+    html: str | None = None
+    id: str | None = None
+    title: str | None = None
+    url: str | None = None
+    lean: str | None = None
+    date: str | None = None
+
+    def locate(self, header: Sequence[Any]) -> dict[str, int]:
+        """The position of each field that `header` has."""
+        plain = [_plain(cell) for cell in header]
+        given = {field: _plain(name) for field in USUAL_NAMES if (name := getattr(self, field))}
+        found = {field: plain.index(name) for field, name in given.items() if name in plain}
+        settled = {*given, "text", "html"} if given.keys() & {"text", "html"} else given
+        for field, names in USUAL_NAMES.items():
+            if field not in settled:
+                for name in [name for name in names if name in plain and name not in given.values()][:1]:
+                    found[field] = plain.index(name)
+        return found
+
+    def score(self, header: Sequence[Any]) -> int:
+        """How many fields a row names, if it names the text; so the header is the row that scores highest."""
+        found = self.locate(header)
+        return len(found) if found.keys() & {"text", "html"} else 0
+
+    def check(self, label: str, header: Sequence[Any], require: Iterable[str]) -> None:
+        """Refuses a header that lacks the text, a required field or a column that the user named."""
+        found = self.locate(header)
+        named = [field for field in USUAL_NAMES if getattr(self, field)]
+        for field in (*named, *([] if "html" in found else ["text"]), *require):
+            if field not in found:
+                listed = ", ".join(str(cell).strip() for cell in header if _plain(cell))[:_MAX_LISTED_CHARS]
+                raise InputError(
+                    f"{label} has no `{getattr(self, field) or field}` column; it has: {listed or 'none'}. "
+                    f"Name the right one with --{field}-column."
+                )
+        plain = [_plain(cell) for cell in header]
+        for field in ("text", "html", *require):
+            if field in found and plain.count(plain[found[field]]) > 1:
+                raise InputError(f"{label} has more than one `{header[found[field]]}` column. Rename all but one.")
+
+
+def _plain(name: Any) -> str:
+    """Makes one name of Article Text, article_text and articleText."""
+    return "" if name is None else re.sub(r"[\s_.\-\ufeff\u200b]", "", str(name)).casefold()
+
+
+def column_options(*fields: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Adds --text-column and its like for `fields`, or for all. The command gets them as `columns`."""
+    fields = fields or tuple(USUAL_NAMES)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def gathered(*arguments: Any, **options: Any) -> None:
+            columns = Columns(**{field: options.pop(f"{field}_column") for field in fields})
+            command(*arguments, columns=columns, **options)
+
+        decorated: Callable[..., None] = gathered
+        for field in reversed(fields):
+            advice = f"The column with the {field}, if it has no usual name."
+            decorated = click.option(f"--{field}-column", metavar="NAME", help=advice)(decorated)
+        return decorated
+
+    return decorate
