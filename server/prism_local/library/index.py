@@ -1,0 +1,129 @@
+"""Finds the nearest vectors: exactly, or through an HNSW graph that a large library keeps beside its database.
+
+The graph is only a cache. Whatever it lacks, because it is missing, outdated or damaged, is searched exactly.
+"""
+
+import hashlib
+import threading
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from prism_local.library.database import LibraryError
+from prism_local.library.store import Library
+from prism_local.storage import locked, read_record, write_record
+
+MAX_EXACT = 20_000
+"""A graph is built, or extended, once this many vectors lie outside it. So many take a few milliseconds to scan."""
+LINKS, BUILD_BREADTH, SEARCH_BREADTH = 16, 100, 400
+"""hnswlib's M, ef_construction and ef."""
+GRAPH, RECORD, DRAFT = "index.hnsw", "index.json", "index.draft"
+
+
+class VectorIndex:
+    """Keeps up with one library from search to search. Safe to share between threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._state: object = None
+        self._graph: Any = None
+        self._last_id = 0
+        self._ids, self._vectors = np.empty(0, np.int64), np.empty(0, np.float32)
+
+    def search(self, library: Library, query: np.ndarray, count: int) -> list[tuple[int, float]]:
+        """The ids of the `count` nearest articles with their cosines, the nearest first."""
+        with self._lock:
+            self._catch_up(library, len(query))
+            similarities = self._vectors @ query
+            best = np.argpartition(-similarities, count)[:count] if count < len(similarities) else slice(None)
+            found = list(zip(self._ids[best].tolist(), similarities[best].tolist(), strict=True))
+            if self._graph is not None:
+                ids, distances = self._graph.knn_query(query, min(count, self._graph.element_count), num_threads=1)
+                found += zip(ids[0].tolist(), (1 - distances[0]).tolist(), strict=True)
+        return sorted(found, key=lambda pair: (-pair[1], pair[0]))[:count]
+
+    def _catch_up(self, library: Library, width: int) -> None:
+        state = library.generation(), _record(library)
+        if state != self._state:
+            self._graph = _load(library.folder, state[1])
+            self._last_id = 0 if self._graph is None else state[1]["last_id"]
+            self._ids, self._vectors = np.empty(0, np.int64), np.empty((0, width), np.float32)
+            self._state = state
+        if rows := list(library.vectors(self._last_id)):
+            ids, vectors = zip(*rows, strict=True)
+            self._ids, self._vectors = np.append(self._ids, ids), np.vstack([self._vectors, *vectors])
+            self._last_id = ids[-1]
+
+
+def wants_graph(library: Library) -> bool:
+    covered = _record(library).get("last_id", 0)
+    return library.db.table("vectors").count_where("id > ?", [covered]) >= MAX_EXACT
+
+
+def has_hnswlib() -> bool:
+    return find_spec("hnswlib") is not None
+
+
+def build_graph(library: Library, afresh: bool = False) -> None:
+    """Brings the graph up to date with SQLite, in one step."""
+    import hnswlib
+
+    generation, record = library.generation(), {} if afresh else _record(library)
+    graph = _load(library.folder, record)
+    rows = library.vectors(0 if graph is None else record["last_id"])
+    last_id = 0
+    while batch := list(islice(rows, MAX_EXACT)):
+        ids, vectors = zip(*batch, strict=True)
+        if graph is None:
+            graph = hnswlib.Index("ip", len(vectors[0]))
+            graph.init_index(len(ids), LINKS, BUILD_BREADTH)
+        graph.resize_index(graph.element_count + len(ids))
+        graph.add_items(np.stack(vectors), ids)
+        last_id = ids[-1]
+    with locked("library"):  # Wiping holds it too, so no deleted vector is written after its file was removed.
+        if last_id and library.generation() == generation:
+            checksum = _save(graph, library.folder)
+            fields = {"generation": generation, "last_id": last_id, "width": graph.dim, "sha256": checksum}
+            write_record(library.folder / RECORD, **fields)
+
+
+def _save(graph: Any, folder: Path) -> str:
+    draft = folder / DRAFT
+    try:
+        draft.touch(0o600)
+        graph.save_index(str(draft))
+        if draft.stat().st_size != graph.index_file_size():  # hnswlib ignores a failed write.
+            raise LibraryError(f"There is no room for the index in {folder}. The articles are stored and searchable.")
+        return _checksum(draft.replace(folder / GRAPH))
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _record(library: Library) -> dict[str, Any]:
+    record = read_record(library.folder / RECORD)
+    return record if record.get("generation") == library.generation() else {}
+
+
+def _load(folder: Path, record: dict[str, Any]) -> Any:
+    if not record or not has_hnswlib():
+        return None
+    import hnswlib
+
+    with locked("library"):
+        # hnswlib trusts the file, and can crash the process on a damaged one.
+        if not (folder / GRAPH).exists() or _checksum(folder / GRAPH) != record["sha256"]:
+            if read_record(folder / RECORD) == record:
+                (folder / RECORD).unlink()  # So that the next import builds it again.
+            return None
+        graph = hnswlib.Index("ip", record["width"])
+        graph.load_index(str(folder / GRAPH))
+    graph.set_ef(SEARCH_BREADTH)
+    return graph
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

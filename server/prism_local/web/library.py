@@ -1,0 +1,147 @@
+"""The library's routes. `docs/library.md` describes them."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, cast, get_args
+
+from flask import Blueprint, Response, request
+
+from prism_local.errors import InputError
+from prism_local.extraction import extract_article
+from prism_local.library.articles import Article, NewArticle, Source
+from prism_local.library.database import LibraryError
+from prism_local.library.history import history_is_on, set_history
+from prism_local.library.index import VectorIndex
+from prism_local.library.perspectives import DEFAULT_K, find_perspectives
+from prism_local.library.reading import reading_chart
+from prism_local.library.store import MAX_ID, Library
+from prism_local.web.refusals import Refusal
+from prism_local.web.service import Service
+from prism_local.web.submission import read_object, read_submission
+
+DEFAULT_LIMIT, MAX_LIMIT = 20, 200
+
+
+def routes(service: Service, port: int) -> Blueprint:
+    blueprint = Blueprint("library", __name__, url_prefix="/v1/library")
+    index = VectorIndex()
+
+    @blueprint.errorhandler(LibraryError)
+    def unusable(error: LibraryError) -> Response:
+        return Refusal(507, "library_unusable", str(error)).to_response()
+
+    @blueprint.errorhandler(OSError)
+    def unwritable(error: OSError) -> Response:
+        advice = "Check the free space and the permissions of your data folder."
+        return unusable(LibraryError(f"Cannot use the library: {error.strerror}. {advice}"))
+
+    def store(source: Source) -> dict[str, Any]:
+        article = _sent_article()
+        with service.turn() as analyzer:
+            if source == "history" and not history_is_on():  # It was turned off while this request waited.
+                return {"id": None, "added": False}
+            with Library.open(create=True) as library:
+                return library.add([article], analyzer.embedder, source)[0]._asdict()
+
+    @blueprint.post("/articles")
+    def save() -> dict[str, Any]:
+        return store("saved")
+
+    @blueprint.post("/history")
+    def record() -> dict[str, Any]:
+        return store("history") if history_is_on() else {"id": None, "added": False}
+
+    @blueprint.post("/perspectives")
+    def perspectives() -> dict[str, Any]:
+        article, k = _sent_article(), read_object(request.get_data()).get("k")
+        with service.turn() as analyzer, Library.open() as library:
+            return find_perspectives(library, index, analyzer, article, DEFAULT_K if k is None else k)
+
+    @blueprint.post("/reading")
+    def reading() -> dict[str, Any]:
+        everything = _flag(read_object(request.get_data() or b"{}").get("everything", False), "everything")
+        with service.turn() as analyzer, Library.open() as library:
+            return reading_chart(library, analyzer, everything)
+
+    @blueprint.get("/settings")
+    def settings() -> dict[str, Any]:
+        return {"history": history_is_on()}
+
+    @blueprint.put("/settings")
+    def change_settings() -> dict[str, Any]:
+        set_history(_flag(read_object(request.get_data()).get("history"), "history"))
+        return settings()
+
+    @blueprint.get("/articles")
+    def search() -> dict[str, Any]:
+        words, source = request.args.get("q", ""), _source()
+        limit, offset = _whole("limit", DEFAULT_LIMIT, MAX_LIMIT), _whole("offset", 0, MAX_ID)
+        with Library.open() as library:
+            articles = [article.listed() for article in library.search(words, source, limit, offset)]
+            return {"articles": articles, "total": library.count(words, source), "library_size": library.count()}
+
+    @blueprint.get("/articles/<int:id>")
+    def show(id: int) -> dict[str, Any]:
+        with Library.open() as library:
+            return vars(_existing(library, id))
+
+    @blueprint.get("/export")
+    def export() -> Response:
+        def lines() -> Iterator[str]:
+            with Library.open() as library:
+                yield from (json.dumps(article.exported()) + "\n" for article in library)
+
+        with Library.open():  # A library that cannot be read is refused before the reply starts.
+            return Response(lines(), mimetype="application/jsonl")
+
+    @blueprint.delete("/articles/<int:id>")
+    def delete(id: int) -> dict[str, Any]:
+        with Library.open() as library:
+            return {"deleted": library.delete([_existing(library, id).id])}
+
+    @blueprint.delete("/history")
+    def delete_history() -> dict[str, Any]:
+        with Library.open() as library:
+            return {"deleted": library.delete_history()}
+
+    @blueprint.delete("/everything")
+    def delete_all() -> dict[str, Any]:
+        with Library.open() as library:
+            return {"deleted": library.delete_all()}
+
+    return blueprint
+
+
+def _sent_article() -> NewArticle:
+    sent = read_submission(request.get_data())
+    if sent.html is None:
+        return NewArticle(sent.text or "", sent.title, sent.url)
+    if (article := extract_article(sent.html, sent.url)) is None:
+        raise InputError("This page does not look like an article. If it is one, send its `text`.")
+    return NewArticle(article.text, sent.title or article.title, sent.url)
+
+
+def _existing(library: Library, id: int) -> Article:
+    for article in library.get([id]):
+        return article
+    raise Refusal(404, "not_found", f"The library has no article {id}. It may have been deleted.")
+
+
+def _flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"`{name}` must be true or false.")
+    return value
+
+
+def _whole(name: str, default: int, most: int) -> int:
+    value = request.args.get(name, type=int) if name in request.args else default
+    if value is None or not 0 <= value <= most:
+        raise InputError(f"`{name}` must be a whole number from 0 to {most}.")
+    return value
+
+
+def _source() -> Source | None:
+    source = request.args.get("source") or None
+    if source not in (None, *get_args(Source)):
+        raise InputError(f"`source` must be one of {', '.join(get_args(Source))}.")
+    return cast(Source | None, source)
