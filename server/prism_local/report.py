@@ -3,7 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-Status = Literal["ok", "not_article", "unsupported_language"]
+Status = Literal["ok", "not_article", "unsupported_language", "error"]
+"""Only a batch gives `error`; a single analysis raises instead."""
 Stance = Literal["left", "right", "mixed", "none"]
 
 
@@ -66,6 +67,8 @@ class Report:
     sentences: list[Sentence] = field(default_factory=list)
     topics: list[TopicStance] = field(default_factory=list)
     summary: Summary = Summary()
+    problem: str | None = None
+    """Why the status is `error`."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -92,7 +92,9 @@ def _row(number: int, record: Record) -> Row:
     title, url, lean, date = (cells.get(name, "").strip() or None for name in ("title", "url", "lean", "date"))
     is_html = not problem and (field == "html" or looks_like_html(text))
     name = cells.get("id", "").strip() or str(number)
-    return Row(number, record.place, name, "" if problem else text, title, url, lean, date, problem, is_html)
+    # A file's name can hold bytes that are not text, and both of these quote it.
+    place, problem = _string(record.place), _string(problem) or None
+    return Row(number, place, name, "" if problem else text, title, url, lean, date, problem, is_html)
 
 
 def _string(cell: Any) -> str:

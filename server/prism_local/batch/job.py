@@ -1,0 +1,49 @@
+"""What a batch does with one row, wherever it runs."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from prism_local.analyzer import Analyzer
+from prism_local.batch.many import TEXT_FAULTS, analyze_one, failed, reason
+from prism_local.report import Report
+from prism_local.tables import Columns, Row
+from prism_local.tables.rows import NO_ARTICLE, extracted
+
+
+@dataclass(frozen=True)
+class Result:
+    row: int
+    id: str
+    report: Report
+    embedding: list[tuple[int, float]]
+    """The dimensions that are not zero."""
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Path
+    columns: Columns
+    sensitivity: str
+    embeds: bool
+
+    def process(self, analyzer: Analyzer, row: Row) -> Result:
+        embedding = []
+        try:
+            row = extracted(row)
+            if row.problem:
+                report = failed(analyzer, row.problem, self.sensitivity)
+            else:
+                report = analyze_one(analyzer, row.text, self.sensitivity)
+            if self.embeds and report.status == "ok":
+                embedding = [(at, score) for at, score in enumerate(analyzer.embed(row.text).tolist()) if score]
+        except TEXT_FAULTS as error:
+            report = failed(analyzer, reason(error), self.sensitivity)
+        if report.problem == NO_ARTICLE:
+            report = replace(report, status="not_article", problem=None)
+        elif report.problem:
+            report = replace(report, problem=f"{row.place}: {report.problem}")
+        return Result(row.number, row.id, replace(report, title=row.title, url=row.url), embedding)
+
+
+def model_versions(analyzer: Analyzer) -> dict[str, str]:
+    return analyzer.versions | {"embedder": analyzer.embedder.version}

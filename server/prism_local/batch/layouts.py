@@ -1,0 +1,92 @@
+"""The records of a batch's output, by article or by sentence, and their bytes as JSON Lines or CSV."""
+
+import csv
+import io
+import json
+import re
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any
+
+from prism_local.batch.job import Result
+from prism_local.report import Span
+
+_FORMULA_START = re.compile(r"(^\s*+|[;\t\r\n]\"*+)(?=[=+\-@＝＋－＠])")
+"""Also inside a cell, where a spreadsheet that expects semicolons or tabs would start a new one."""
+_ARTICLE_COLUMNS = (
+    *("row", "id", "status", "problem", "title", "url", "sentences", "flagged", "biased_share", "lean", "topics"),
+    *("sensitivity", "hierbias", "prism", "pack"),
+)
+
+
+@dataclass(frozen=True)
+class SentenceRecord:
+    """An article with no sentences gets one that holds only its status."""
+
+    row: int
+    id: str
+    status: str
+    problem: str | None
+    sentence: int | None = None
+    text: str | None = None
+    start: int | None = None
+    end: int | None = None
+    bias: float | None = None
+    flagged: bool | None = None
+    type: str | None = None
+    words: list[Span] = field(default_factory=list)
+    quoted: bool | None = None
+    topics: list[str] = field(default_factory=list)
+    """The names of the topics for which the sentence is evidence."""
+
+
+def json_lines(result: Result, by: str) -> bytes:
+    if by == "sentence":
+        records = [asdict(record) for record in _sentences(result)]
+    else:
+        records = [{"row": result.row, "id": result.id, **result.report.to_dict()}]
+    return "".join(json.dumps(record) + "\n" for record in records).encode()
+
+
+def csv_lines(result: Result, by: str) -> bytes:
+    if by == "sentence":
+        columns = tuple(column.name for column in fields(SentenceRecord))
+        records = [vars(record) | {"words": _words(record)} for record in _sentences(result)]
+    else:
+        report = result.report
+        topics = [{"name": topic.name, "stance": topic.stance, "score": topic.score} for topic in report.topics]
+        # An article that was not analysed has no share of biased sentences, and a zero would count in a mean.
+        summary = vars(report.summary) if report.status == "ok" else {}
+        columns = _ARTICLE_COLUMNS
+        records = [vars(result) | vars(report) | {"sentences": None, "topics": topics} | summary | report.models]
+    lines = io.StringIO()
+    writer = csv.writer(lines)
+    if result.row == 1:
+        lines.write("\ufeff")  # Without it, Excel does not read UTF-8.
+        writer.writerow(columns)
+    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    return lines.getvalue().encode(errors="replace")
+
+
+def _sentences(result: Result) -> list[SentenceRecord]:
+    report = result.report
+    head = (result.row, result.id, report.status, report.problem)
+    return [
+        SentenceRecord(
+            *head,
+            number,
+            **vars(sentence),
+            topics=[topic.name for topic in report.topics if number in topic.evidence],
+        )
+        for number, sentence in enumerate(report.sentences)
+    ] or [SentenceRecord(*head)]
+
+
+def _words(record: SentenceRecord) -> list[str]:
+    text, start = record.text or "", record.start or 0
+    return [text[word.start - start : word.end - start] for word in record.words]
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, list):
+        value = json.dumps(value, ensure_ascii=False)
+    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value

@@ -1,0 +1,106 @@
+"""The files of one batch. JSON Lines and CSV grow in place; Parquet and the embeddings are made at the end."""
+
+import hashlib
+import os
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import Timeout
+
+from prism_local.batch.embeddings import write_embeddings
+from prism_local.batch.job import Result
+from prism_local.batch.journal import Journal, holds_data, not_ours, open_private
+from prism_local.batch.layouts import csv_lines, json_lines
+from prism_local.errors import InputError
+from prism_local.extras import needs_extra
+from prism_local.storage import locked
+from prism_models.pack import Pack
+
+FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}
+
+
+class Output:
+    """Making one checks the paths and changes nothing."""
+
+    def __init__(self, path: Path, by: str, embeddings: Path | None) -> None:
+        if path.suffix.lower() not in FORMATS:
+            raise InputError(f"The suffix of {path} names no format. End it in .jsonl, .csv or .parquet.")
+        if embeddings and embeddings.suffix.lower() != ".npz":
+            raise InputError(f"The embeddings are written as a NumPy archive. End {embeddings} in .npz.")
+        for given in filter(None, (path, embeddings)):
+            if not given.parent.is_dir():
+                raise InputError(f"There is no folder {given.parent}. Make it first.")
+        self.path, self._by, self._embeddings, self._format = path, by, embeddings, FORMATS[path.suffix.lower()]
+        self._journal, self._stream = Journal(path), path
+        self._made_last = [embeddings] if embeddings else []
+        if self._format == "parquet":
+            with needs_extra("tables", "Parquet"):
+                import pyarrow  # noqa: F401  Now, and not when the work is done.
+            self._stream = path.with_name(f"{path.name}.partial")
+            self._made_last.append(path)
+        for taken in filter(holds_data, (self._stream, *self._made_last)):
+            if not self._journal.identity() or (taken != self._stream and not self._journal.made(taken)):
+                raise not_ours(taken)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        try:
+            lock = locked(f"batch-{hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]}").acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"Another batch is writing {self.path}. Let it finish, or stop it first.") from None
+        with lock:
+            yield
+
+    def resume(self, identity: dict[str, Any]) -> Counter[str]:
+        """Makes ready to add to an earlier run or to begin. Returns the statuses of the articles that are done."""
+        identity = identity | {"--by": self._by, "choice of --embeddings": bool(self._embeddings)}
+        earlier = self._journal.identity() or {}
+        existing = list(filter(holds_data, (self.path, self._stream, *self._made_last)))
+        if existing and (changed := [name for name, value in identity.items() if earlier.get(name) != value]):
+            raise InputError(
+                f"{existing[0]} comes from a run with another {' and another '.join(changed)}, so this one cannot "
+                "resume it. Delete it, or choose another name."
+            )
+        if holds_data(self._stream):
+            self._journal.reconcile(self._stream)
+        elif not holds_data(self.path):
+            self._journal.start(identity)
+            if self._embeddings in existing:
+                self._journal.claim(self._embeddings)
+        return Counter(entry.status for entry in self._journal.entries())
+
+    def add(self, result: Result) -> None:
+        data = (csv_lines if self._format == "csv" else json_lines)(result, self._by)
+        self._journal.add(data, result.report.status, result.embedding)
+        with open_private(self._stream, "ab") as file:
+            file.write(data)
+
+    def finish(self, pack: Pack) -> None:
+        if self._embeddings:
+            rows = (entry.embedding for entry in self._journal.entries())
+            self._make(self._embeddings, lambda draft: write_embeddings(draft, rows, pack))
+        if self._format == "parquet" and self._stream.exists():
+            from prism_local.batch.parquet import write_parquet
+
+            self._make(self.path, lambda draft: write_parquet(draft, self._stream, self._by))
+            self._stream.unlink()
+
+    def _make(self, path: Path, write: Callable[[Path], None]) -> None:
+        """The file appears whole or not at all."""
+        if holds_data(path):
+            if self._journal.made(path):
+                return
+            raise not_ours(path)
+        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        os.close(descriptor)
+        draft = Path(name)
+        try:
+            write(draft)
+            self._journal.claim(draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,98 @@
+import csv
+import io
+import json
+
+import numpy as np
+import pytest
+from pyarrow import parquet
+from scipy import sparse
+
+from support.corpora import TEXTS, read_json_lines, write_corpus
+
+GERMAN = "Der Stadtrat hat am Montag den neuen Haushalt beschlossen, obwohl viele Bürger dagegen waren."
+
+
+@pytest.fixture
+def mixed(tmp_path):
+    rows = [{"id": "good", "title": "Guns", "text": TEXTS[1]}, {"text": " "}, {"text": GERMAN}]
+    rows += [{"html": "<nav>Home</nav>"}, {"text": "x" * 500_001}, {"text": TEXTS[0]}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)) + "\n{broken\n")
+    return tmp_path / "in.jsonl"
+
+
+def test_each_row_gets_its_report_or_its_reason(batch, analyzer, mixed, tmp_path):
+    result = batch(mixed, "-o", tmp_path / "out.jsonl")
+    assert result.exit_code == 0 and "2 analysed, 1 with no article, 1 not in English, 3 failed" in result.stdout
+    assert "7/7" in result.stderr
+    rows = read_json_lines(tmp_path / "out.jsonl")
+    assert rows[0] == {"row": 1, "id": "good", **analyzer.analyze(TEXTS[1], title="Guns").to_dict()}
+    assert [row["status"] for row in rows[1:]] == [
+        "error",
+        "unsupported_language",
+        "not_article",
+        "error",
+        "ok",
+        "error",
+    ]
+    assert rows[1]["problem"] == "line 2: The text is empty."
+    assert "the limit is 500,000" in rows[4]["problem"] and "line 7" in rows[6]["problem"]
+    assert (tmp_path / "out.jsonl").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("by", ["article", "sentence"])
+def test_every_format_holds_the_same_rows(batch, mixed, tmp_path, by):
+    for suffix in ("jsonl", "parquet", "csv"):
+        assert batch(mixed, "-o", tmp_path / f"out.{suffix}", "--by", by).exit_code == 0
+    rows = read_json_lines(tmp_path / "out.jsonl")
+    assert len(rows) == {"article": 7, "sentence": 9}[by]
+    assert parquet.read_table(tmp_path / "out.parquet").to_pylist() == rows
+    assert not (tmp_path / "out.parquet.partial").exists()
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        cells = list(csv.DictReader(file))
+    assert [(row["id"], row["status"]) for row in cells] == [(row["id"], row["status"]) for row in rows]
+    if by == "article":
+        assert [row["sentences"] for row in cells] == ["2", "", "", "", "", "2", ""]
+    else:
+        assert cells[6]["flagged"] == "True" and "reckless" in cells[6]["words"]
+
+
+def test_embeddings_have_a_row_for_each_article(batch, analyzer, mixed, tmp_path):
+    assert batch(mixed, "-o", tmp_path / "out.csv", "--embeddings", tmp_path / "e.npz").exit_code == 0
+    expected = np.zeros((7, len(analyzer.pack.topics)), np.float32)
+    expected[[0, 5]] = analyzer.embed(TEXTS[1]), analyzer.embed(TEXTS[0])
+    assert expected.any() and (sparse.load_npz(tmp_path / "e.npz").toarray() == expected).all()
+    assert list(np.load(tmp_path / "e.npz")["topics"]) == [topic.name for topic in analyzer.pack.topics]
+
+
+@pytest.mark.parametrize("by", ["article", "sentence"])
+def test_no_cell_can_run_as_a_formula(batch, tmp_path, by):
+    texts = ["=SUM(1,2)", "+1 for this", "-2+3", "@cmd", "So;=1+1;", "So\t=1+1", "So\n=1+1"]
+    (tmp_path / "in").write_text("\n".join(json.dumps({"id": text, "title": text, "text": text}) for text in texts))
+    batch(tmp_path / "in", "-o", tmp_path / "out.csv", "--by", by)
+    written = (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert "'=SUM(1,2)" in written
+    for delimiter in ",;\t":
+        cells = [cell for row in csv.reader(io.StringIO(written), delimiter=delimiter) for cell in row]
+        assert not [cell for cell in cells if cell.startswith(("=", "+", "-2+", "@"))]
+
+
+def test_a_run_in_which_nothing_could_be_analysed_fails(batch, tmp_path):
+    (tmp_path / "in.csv").write_text("id,text\n1,\n")
+    assert batch(tmp_path / "in.csv", "-o", tmp_path / "out.csv").exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-o", "out.xlsx"], ".jsonl, .csv or .parquet"),
+        (["-o", "nowhere/out.csv"], "no folder nowhere"),
+        (["-o", "out.csv", "--embeddings", "e.csv"], ".npz"),
+        (["-o", "out.csv", "--text-column", "story"], "no `story` column"),
+        (["-o", "out.csv", "--ray", "local"], "running cluster"),
+    ],
+)
+def test_a_bad_option_is_refused_before_anything_is_written(batch, tmp_path, monkeypatch, options, cause):
+    monkeypatch.chdir(tmp_path)
+    result = batch(write_corpus(tmp_path / "in.jsonl", 1), *options)
+    assert result.exit_code == 1 and cause in result.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]

@@ -1,0 +1,27 @@
+"""Small corpora for the tests of `prism-local batch`."""
+
+import json
+import time
+
+TEXTS = [
+    "The reckless mayor rammed through his disastrous budget. The vote was on Monday.",
+    "We need stricter gun laws. Assault weapons should be banned.",
+    "The council met on Tuesday. It approved two permits.",
+]
+
+
+def write_corpus(path, count):
+    rows = ({"id": f"a{number}", "text": f"{TEXTS[number % 3]} Item {number} follows."} for number in range(count))
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def read_json_lines(path):
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def wait_for_lines(path, count, process):
+    deadline = time.monotonic() + 600
+    while not (path.exists() and path.read_bytes().count(b"\n") >= count):
+        assert process.poll() is None and time.monotonic() < deadline, "The batch ended or hung before it wrote."
+        time.sleep(0.005)
