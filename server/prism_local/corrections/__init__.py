@@ -1,0 +1,1 @@
+"""The reader's corrections of marks, kept as training data."""
