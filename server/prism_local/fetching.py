@@ -1,46 +1,171 @@
-"""Downloads the page that a user names on the command line. The server never fetches anything."""
+"""Downloads the pages and feeds that a user names on the command line. The server never fetches anything.
 
+The address that the user gave may be anywhere. Its redirects, and a feed's links, are a stranger's choice: they may
+lead to a private address only if the user's own did.
+"""
+
+import ipaddress
+import socket
+import threading
 import time
+from collections.abc import Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlsplit
 
 import requests
+from requests.adapters import HTTPAdapter
+from requests.utils import select_proxy
 
 from prism_local.errors import InputError
 
 TIMEOUT_S = 30
+"""For the whole download, from finding the host to the last byte."""
+CONNECT_TIMEOUT_S = 10
+"""For each of a host's addresses, so that a dead one leaves time for the next."""
+
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; prism-local)", "Accept": "text/html, text/plain;q=0.9, */*;q=0.1"}
 _ADVICE = "Open it in your browser and use the extension, or save it and give the file."
+_NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
+
+
+class TemporaryFetchError(InputError):
+    """The same request may succeed later."""
+
+
+@dataclass(frozen=True)
+class Download:
+    body: bytes
+    """Cut soon after the limit, which counts it decompressed."""
+    status: int
+    headers: Mapping[str, str]
+    url: str
+    """Where the redirects led."""
+    origin: str
+    """The IP address that answered the user's own request, or "" if that is unknown."""
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
 
 def fetch(url: str, max_bytes: int) -> tuple[bytes, str]:
-    """The body and its media type. Reading stops soon after `max_bytes`, counted once decompressed."""
+    """The body and its media type."""
+    page = download(url, max_bytes)
+    return page.body, page.media_type
+
+
+def download(url: str, max_bytes: int, headers: Mapping[str, str] | None = None, origin: str | None = None) -> Download:
+    """For a link that the user did not give, `origin` is that of the download that held it."""
+    result: Future[Download] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(_download(url, max_bytes, headers or {}, _CheckingAdapter(origin)))
+        except Exception as error:
+            result.set_exception(error)
+
+    # A socket's timeout is for each read, so a server that sends a byte at a time could hold us for ever.
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        return result.result(TIMEOUT_S)
+    except (OSError, ValueError) as error:
+        lasting = isinstance(error, ValueError | requests.TooManyRedirects)
+        raise (InputError if lasting else TemporaryFetchError)(
+            f"Could not fetch {url}: {_cause(error, url)}."
+        ) from error
+
+
+def may_follow(address: str, origin: str) -> bool:
+    """Whether a link that came from the IP address `origin` may lead to the IP address `address`."""
+    ip = ipaddress.ip_address(address)
+    if isinstance(ip, ipaddress.IPv6Address):  # Several kinds of these stand for an IPv4 address.
+        ip = ipaddress.IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour or ip
+    special = ip.is_multicast or ip.is_reserved or getattr(ip, "is_site_local", False)
+    return address == origin or (ip.is_global and not special)
+
+
+def _download(url: str, max_bytes: int, headers: Mapping[str, str], adapter: "_CheckingAdapter") -> Download:
     deadline = time.monotonic() + TIMEOUT_S
     body = bytearray()
-    try:
-        with requests.get(url, headers=_HEADERS, timeout=TIMEOUT_S, stream=True) as response:
+    with requests.Session() as session:
+        session.trust_env = False  # Or a stranger's link would be sent the passwords in ~/.netrc.
+        session.mount("http://", adapter)
+        session.mount("https://", adapter)
+        with session.get(url, headers={**_HEADERS, **headers}, stream=True) as response:
             if not response.ok:
-                raise InputError(f"{url} answered HTTP {response.status_code}. {_ADVICE}")
+                kind = TemporaryFetchError if response.status_code in (408, 429, *range(500, 600)) else InputError
+                raise kind(f"{url} answered HTTP {response.status_code}. {_ADVICE}")
             for chunk in response.iter_content(16 * 1024):
                 body += chunk
                 if len(body) > max_bytes:
                     break
                 if time.monotonic() > deadline:
-                    raise requests.Timeout
-    except (requests.RequestException, ValueError) as error:
-        raise InputError(f"Could not fetch {url}: {_cause(error, url)}.") from error
-    return bytes(body), response.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+                    raise TimeoutError
+    return Download(bytes(body), response.status_code, response.headers, response.url, adapter.origin or "")
+
+
+class _CheckingAdapter(HTTPAdapter):
+    """Sees every redirect. It connects to the very address that it checked, as a second lookup could give another."""
+
+    def __init__(self, origin: str | None) -> None:
+        super().__init__()
+        self.origin = origin
+        self._address: str | None = None
+
+    def send(self, request: requests.PreparedRequest, *_: Any, **__: Any) -> requests.Response:
+        url, parts = request.url or "", urlsplit(request.url or "")
+        settings = requests.Session().merge_environment_settings(url, {}, True, None, None)
+        proxied = bool(select_proxy(url, settings["proxies"]))
+        addresses = self._allowed(parts.hostname or "", proxied)
+        request = request.copy()
+        request.headers["Host"] = parts.netloc.rpartition("@")[2]
+        failure = requests.ConnectionError()
+        for self._address in [None] if proxied else addresses:
+            try:
+                response = super().send(request, timeout=(CONNECT_TIMEOUT_S, TIMEOUT_S), **settings)
+            except requests.ConnectionError as error:
+                failure = error
+                continue
+            if self.origin is None:
+                self.origin = self._address or ""
+            if response.is_redirect:  # requests would read its body whole, whatever the size.
+                response.close()
+            return response
+        raise failure
+
+    def _allowed(self, host: str, proxied: bool) -> list[str]:
+        try:
+            found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        except socket.gaierror as error:
+            if proxied:  # Behind a proxy, often only the proxy can look a name up.
+                return []
+            raise requests.ConnectionError from error
+        addresses = [str(info[4][0]) for info in found]
+        allowed = [address for address in addresses if self.origin is None or may_follow(address, self.origin)]
+        if not allowed or (proxied and allowed != addresses):
+            raise InputError(f"A link or redirect to {host} was not followed, as that is a private address.")
+        return allowed
+
+    def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:
+        place, options = super().build_connection_pool_key_attributes(request, verify, cert)
+        if self._address is None:
+            return place, options
+        names = {"server_hostname": place["host"]} if place["scheme"] == "https" else {}
+        return {**place, "host": self._address}, {**options, **names}
 
 
 def _cause(error: Exception, url: str) -> str:
     match error:
-        case requests.Timeout():
-            return f"it took more than {TIMEOUT_S} seconds. Try again later"
         case requests.exceptions.SSLError():
             return "a secure connection could not be made. Check the address"
         case requests.TooManyRedirects() | requests.exceptions.InvalidSchema():
             return "its redirects lead to no web page. Check the address"
         case requests.ConnectionError():
             return f"there is no connection to {urlsplit(url).hostname}. Check the address and your network"
+        case requests.Timeout() | TimeoutError():
+            return f"it took more than {TIMEOUT_S} seconds. Try again later"
         case ValueError():
             return "that is not a valid address"
     return "the download broke off. Try again"

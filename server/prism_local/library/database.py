@@ -44,8 +44,11 @@ def m001_tables(db: Database) -> None:
         );
         CREATE TABLE feeds (url TEXT PRIMARY KEY, lean REAL, etag TEXT, modified TEXT, synced_at TEXT);
         CREATE TABLE entries (
-            feed TEXT NOT NULL REFERENCES feeds ON DELETE CASCADE, digest TEXT NOT NULL, PRIMARY KEY (feed, digest)
+            feed TEXT NOT NULL REFERENCES feeds ON DELETE CASCADE, digest TEXT NOT NULL,
+            article INTEGER REFERENCES articles ON DELETE SET NULL, stand_in INTEGER NOT NULL,
+            PRIMARY KEY (feed, digest)
         );
+        CREATE INDEX entries_article ON entries (article);
         CREATE TABLE domains (domain TEXT PRIMARY KEY, lean REAL NOT NULL);
         CREATE TABLE state (generation TEXT NOT NULL, wiped INTEGER NOT NULL);
         INSERT INTO state VALUES (hex(randomblob(8)), 1);

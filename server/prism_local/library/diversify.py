@@ -3,6 +3,7 @@
 import numpy as np
 
 LAMBDA = 0.5
+DEFAULT_K, MAX_K = 5, 20
 
 
 def diversify(similarities: np.ndarray, views: np.ndarray, k: int, mu: float) -> list[int]:

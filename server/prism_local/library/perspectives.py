@@ -11,13 +11,12 @@ from prism_local.errors import InputError
 from prism_local.language import is_foreign
 from prism_local.library.articles import Article, NewArticle
 from prism_local.library.copies import address_key, is_copy, word_runs
-from prism_local.library.diversify import diversify
+from prism_local.library.diversify import DEFAULT_K, MAX_K, diversify
 from prism_local.library.index import VectorIndex
 from prism_local.library.leads import embed_leads
 from prism_local.library.stances import Stance, stance_of
 from prism_local.library.store import Library
 
-DEFAULT_K, MAX_K = 5, 20
 MIN_SIMILARITY = 0.6
 MU = 0.5
 LEAN_WEIGHT = 1.0

@@ -108,13 +108,22 @@ class Library:
         found = self._rows(f"SELECT a.id FROM {rows} ORDER BY {order} LIMIT ? OFFSET ?", *values, limit, offset)
         return self.get([id for (id,) in found])
 
+    def listing(self, words: str, source: Source | None, limit: int, offset: int = 0) -> dict[str, Any]:
+        """The reply of `GET /v1/library/articles`."""
+        articles = [article.listed() for article in self.search(words, source, limit, offset)]
+        return {"articles": articles, "total": self.count(words, source), "library_size": self.count()}
+
     def get(self, ids: Sequence[int]) -> list[Article]:
         """Those that exist, in the order of `ids`."""
         query = f"SELECT {_COLUMNS} FROM articles a WHERE id = ?"
         return [self._article(row) for id in ids if 0 < id <= MAX_ID for row in self._rows(query, id)]
 
     def __iter__(self) -> Iterator[Article]:
-        return map(self._article, self._pages(f"SELECT {_COLUMNS} FROM articles a"))
+        return self.articles()
+
+    def articles(self, after: int = 0) -> Iterator[Article]:
+        """By rising id."""
+        return map(self._article, self._pages(f"SELECT {_COLUMNS} FROM articles a", after))
 
     def labelled(self, embedder: Embedder) -> Iterator[tuple[Article, np.ndarray]]:
         """For mining: each article that has a lean, with its vector from `embed_leads`."""

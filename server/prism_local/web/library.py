@@ -1,7 +1,6 @@
 """The library's routes. `docs/library.md` describes them."""
 
-import json
-from collections.abc import Iterator
+from itertools import islice
 from typing import Any, cast, get_args
 
 from flask import Blueprint, Response, request
@@ -10,9 +9,10 @@ from prism_local.errors import InputError
 from prism_local.extraction import extract_article
 from prism_local.library.articles import Article, NewArticle, Source
 from prism_local.library.database import LibraryError
+from prism_local.library.diversify import DEFAULT_K
 from prism_local.library.history import history_is_on, set_history
 from prism_local.library.index import VectorIndex
-from prism_local.library.perspectives import DEFAULT_K, find_perspectives
+from prism_local.library.perspectives import find_perspectives
 from prism_local.library.reading import reading_chart
 from prism_local.library.store import MAX_ID, Library
 from prism_local.web.refusals import Refusal
@@ -77,8 +77,7 @@ def routes(service: Service, port: int) -> Blueprint:
         words, source = request.args.get("q", ""), _source()
         limit, offset = _whole("limit", DEFAULT_LIMIT, MAX_LIMIT), _whole("offset", 0, MAX_ID)
         with Library.open() as library:
-            articles = [article.listed() for article in library.search(words, source, limit, offset)]
-            return {"articles": articles, "total": library.count(words, source), "library_size": library.count()}
+            return library.listing(words, source, limit, offset)
 
     @blueprint.get("/articles/<int:id>")
     def show(id: int) -> dict[str, Any]:
@@ -86,13 +85,10 @@ def routes(service: Service, port: int) -> Blueprint:
             return vars(_existing(library, id))
 
     @blueprint.get("/export")
-    def export() -> Response:
-        def lines() -> Iterator[str]:
-            with Library.open() as library:
-                yield from (json.dumps(article.exported()) + "\n" for article in library)
-
-        with Library.open():  # A library that cannot be read is refused before the reply starts.
-            return Response(lines(), mimetype="application/jsonl")
+    def export() -> dict[str, Any]:
+        with Library.open() as library:
+            articles = islice(library.articles(_whole("after", 0, MAX_ID)), MAX_LIMIT)
+            return {"articles": [article.exported() for article in articles]}
 
     @blueprint.delete("/articles/<int:id>")
     def delete(id: int) -> dict[str, Any]:

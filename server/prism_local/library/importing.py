@@ -1,0 +1,114 @@
+"""Brings files, folders and pages into the library. It embeds them and reads no stance."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from tqdm import tqdm
+
+from prism_local.decoding import decode
+from prism_local.errors import InputError, TooLargeError
+from prism_local.extraction import MAX_MARKUP_BYTES, extract_article
+from prism_local.fetching import Download
+from prism_local.library.articles import NewArticle, Source
+from prism_local.library.lean import LeanColumn
+from prism_local.library.store import Added, Library
+from prism_local.sources import HTML_SUFFIXES, looks_like_html, read_source
+from prism_local.tables import Columns, read_rows
+from prism_local.tables.rows import read_unextracted
+from prism_models.embedder import Embedder
+
+BATCH_ARTICLES = 64
+"""Embedded together and stored in one transaction."""
+
+_TEXT_SUFFIXES = {".txt", ".text", ".md"}
+
+
+@dataclass
+class Importer:
+    """Adds articles, and counts what became of them."""
+
+    library: Library
+    embedder: Embedder
+    warn: Callable[[str], None]
+    added: int = 0
+    known: int = 0
+    skipped: int = 0
+
+    def add(self, articles: Sequence[NewArticle], source: Source) -> list[Added]:
+        results = self.library.add(articles, self.embedder, source)
+        self.added += sum(result.added for result in results)
+        self.known += sum(not result.added for result in results)
+        return results
+
+    def skip(self, reason: str) -> None:
+        self.skipped += 1
+        self.warn(reason)
+
+    def add_table(self, path: Path, columns: Columns, scale: str | None, lean: float | None) -> None:
+        """A table or a folder. `lean` is for the rows that have none."""
+        articles = self._articles(path, columns, scale, lean)
+        with tqdm(desc="Adding", unit=" articles", leave=False, disable=None, file=sys.stderr) as progress:
+            while batch := list(islice(articles, BATCH_ARTICLES)):
+                self.add(batch, "import")
+                progress.update(len(batch))
+
+    def _articles(self, path: Path, columns: Columns, scale: str | None, lean: float | None) -> Iterator[NewArticle]:
+        cells = [] if path.is_dir() else {row.lean for row in read_unextracted(path, columns)}
+        try:
+            leans = LeanColumn.judge(cells, scale)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        if leans.scale and not scale:
+            self.warn(f"{path}: reading its leans on the scale {leans.scale}, from left to right.")
+        unreadable = set()
+        for row in read_rows(path, columns):
+            try:
+                own = leans.read(row.lean)
+            except InputError as error:  # Only the text is required.
+                if row.lean not in unreadable:
+                    self.warn(f"{path}, {row.place}: {error} Rows that say so are added without it.")
+                unreadable.add(row.lean)
+                own = None
+            try:
+                if row.problem:
+                    raise InputError(row.problem)
+                yield NewArticle(row.text, row.title, row.url, lean if own is None else own, row.date)
+            except InputError as error:
+                self.skip(f"{path}, {row.place}: {error}")
+
+
+def holds_one_article(path: Path, columns: Columns) -> bool:
+    """Text and HTML files do, but for a spreadsheet's tab-separated .txt, which its header gives away."""
+    if not path.is_file() or path.suffix.lower() not in _TEXT_SUFFIXES | HTML_SUFFIXES:
+        return False
+    with path.open("rb") as file:
+        header = decode(file.read(4096)).partition("\n")[0].split("\t")
+    return len(header) == 1 or not columns.score(header)
+
+
+def read_article(name: str) -> NewArticle:
+    """The article in a file, at a URL or on standard input."""
+    source = read_source(name)
+    if source.is_html:
+        return _extracted("Standard input" if name == "-" else name, source.content, source.url)
+    return NewArticle(source.content, url=source.url)
+
+
+def downloaded_article(url: str, page: Download) -> NewArticle:
+    if len(page.body) > MAX_MARKUP_BYTES:
+        raise TooLargeError(f"{url} is above the limit of 5 MB.")
+    content = decode(page.body)
+    if page.media_type == "text/plain" and not looks_like_html(content):
+        return NewArticle(content, url=url)
+    if "html" not in page.media_type and not looks_like_html(content):
+        raise InputError(f"{url} is not a web page, plain text or a feed. Download it, and give the file.")
+    return _extracted(url, content, url)
+
+
+def _extracted(label: str, html: str, url: str | None) -> NewArticle:
+    if (article := extract_article(html, url)) is None:
+        raise InputError(f"{label} does not look like an article. If it is one, give its text.")
+    return NewArticle(article.text, article.title, url)
