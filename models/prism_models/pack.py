@@ -2,8 +2,11 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+import math
+import re
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
+from typing import Any
 
 from prism_models.checkpoint import SHIPPED
 from prism_models.errors import PackError
@@ -11,6 +14,8 @@ from prism_models.errors import PackError
 FORMAT = 1
 DEFAULT_PACK = SHIPPED / "topics.json"
 MAX_FIELD_CHARS = 400
+MAX_TOPICS = 10_000
+MAX_PACK_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,13 @@ class Topic:
     """The size of the cluster that it was mined from."""
     dispersion: float = 0.0
     origin: str = "mined"
-    """`mined` as the LLM wrote it, or who changed it, such as `model-edited`."""
+    """`mined` as the LLM wrote it, or who changed it, such as `model-edited`. Empty if the file does not say."""
+    extra: dict[str, Any] = field(default_factory=dict, compare=False)
+    """The fields that a user added, such as notes. They are saved again as they were."""
+
+    @property
+    def summary(self) -> str:
+        return f"{self.name}. {self.left} {self.right}"
 
 
 @dataclass(frozen=True)
@@ -33,33 +44,92 @@ class Pack:
     topics: list[Topic]
     source: str = ""
     """How it was made."""
+    extra: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @property
     def version(self) -> str:
         content = [self.embedder, [(topic.id, topic.name, topic.left, topic.right) for topic in self.topics]]
         return f"{self.name}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]}"
 
+    def to_bytes(self) -> bytes:
+        head = {"format": FORMAT, "name": self.name, "embedder": self.embedder, "source": self.source, **self.extra}
+        topics = [{k: v for k, v in asdict(topic).items() if k != "extra"} | topic.extra for topic in self.topics]
+        text = json.dumps({**head, "topics": topics}, indent=1, ensure_ascii=False)
+        return f"{text}\n".encode(errors="backslashreplace")  # Half of an emoji in a note becomes JSON's own escape.
+
     def save(self, path: Path) -> None:
         draft = path.with_name(f".{path.name}.partial")
-        draft.write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=1, ensure_ascii=False) + "\n", "utf-8")
+        draft.write_bytes(self.to_bytes())
         draft.replace(path)
 
     @classmethod
     def load(cls, path: Path = DEFAULT_PACK) -> "Pack":
-        try:
-            fields = json.loads(path.read_bytes())
-            if fields.pop("format") != FORMAT:
-                raise PackError(f"{path} is not in pack format {FORMAT}. Upgrade prism-local to use it.")
-            pack = cls(**{**fields, "topics": [Topic(**topic) for topic in fields["topics"]]})
-        except KeyError as error:
-            raise PackError(f"{path} is not a topic pack: it has no {error} field.") from error
-        except (OSError, ValueError, TypeError, AttributeError) as error:
-            raise PackError(f"{path} is not a readable topic pack: {error}.") from error
-        for number, topic in enumerate(pack.topics, 1):
-            for key in ("id", "name", "left", "right"):
-                value = getattr(topic, key)
-                if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_FIELD_CHARS:
-                    raise PackError(f"{path}: topic {number} needs a `{key}` of 1 to {MAX_FIELD_CHARS} characters.")
-        if not pack.topics or len({topic.id for topic in pack.topics}) < len(pack.topics):
-            raise PackError(f"{path} needs at least one topic, and a different `id` for each.")
-        return pack
+        given = _read_object(path)
+        for key in ("format", "name", "embedder", "topics"):
+            if key not in given:
+                raise PackError(f"{path} is not a topic pack: it has no '{key}' field.")
+        if given.pop("format") not in (FORMAT, str(FORMAT)):
+            raise PackError(f"{path} is not in pack format {FORMAT}. Upgrade prism-local to use it.")
+        if not isinstance(given["topics"], list) or not 0 < len(given["topics"]) <= MAX_TOPICS:
+            raise PackError(f"{path} needs a list of `topics`: at least one topic, and at most {MAX_TOPICS:,}.")
+        topics = [_topic(topic, f"{path}: topic {number}") for number, topic in enumerate(given["topics"], 1)]
+        first: dict[str, int] = {}
+        for number, topic in enumerate(topics, 1):
+            if first.setdefault(topic.id, number) != number:
+                raise PackError(f"{path}: topics {first[topic.id]} and {number} each need a different `id`.")
+        name, embedder = (_text(given, key, str(path)) for key in ("name", "embedder"))
+        return cls(name, embedder, topics, str(given.get("source") or ""), _extra(given, cls))
+
+
+def slug(name: str) -> str:
+    """A name as a topic's id, or as a pack's file name."""
+    return "-".join(re.findall(r"\w+", name.lower()))
+
+
+def _read_object(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_PACK_BYTES:
+            raise PackError(f"{path} is above a topic pack's limit of {MAX_PACK_BYTES // 1_000_000} MB.")
+        given = json.loads(path.read_bytes())
+    except OSError as error:
+        raise PackError(f"{path} is not a readable topic pack: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise PackError(f"{path} is not a readable topic pack. Save it as JSON in UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise PackError(f"{path} is not a readable topic pack: {error}.") from error
+    if not isinstance(given, dict):
+        raise PackError(f"{path} is not a readable topic pack: it must be one JSON object.")
+    return given
+
+
+def _topic(given: object, place: str) -> Topic:
+    if not isinstance(given, dict):
+        raise PackError(f"{place} must be an object with `id`, `name`, `left` and `right`.")
+    id, name, left, right = (_text(given, key, place) for key in ("id", "name", "left", "right"))
+    if slug(left) == slug(right):
+        raise PackError(f"{place} has the same `left` and `right`. Give each side its own position.")
+    articles, dispersion = (_number(given, key, place) for key in ("articles", "dispersion"))
+    return Topic(id, name, left, right, int(articles), dispersion, str(given.get("origin") or ""), _extra(given, Topic))
+
+
+def _text(given: dict[str, Any], key: str, place: str) -> str:
+    value = given.get(key)
+    if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_FIELD_CHARS:
+        raise PackError(f"{place} needs a `{key}` of 1 to {MAX_FIELD_CHARS} characters, in quotes.")
+    if re.search("[\ud800-\udfff]", value):
+        raise PackError(f"{place} has half of a surrogate pair in its `{key}`. Remove it.")
+    return value.strip()
+
+
+def _number(given: dict[str, Any], key: str, place: str) -> float:
+    try:
+        if math.isfinite(value := float(given.get(key) or 0)):
+            return value
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise PackError(f"{place} needs a number for `{key}`, or no such field.")
+
+
+def _extra(given: dict[str, Any], kind: type[Topic | Pack]) -> dict[str, Any]:
+    known = {item.name for item in fields(kind)} - {"extra"}
+    return {key: value for key, value in given.items() if key not in known}

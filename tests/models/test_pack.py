@@ -1,6 +1,8 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from prism_models.errors import PackError
 from prism_models.pack import Pack
@@ -23,6 +25,34 @@ def test_a_pack_saved_by_an_editor_on_windows_loads(tmp_path):
     assert Pack.load(tmp_path / "again.json") == pack
 
 
+def test_notes_in_unknown_fields_are_kept_and_do_not_change_the_version(tmp_path):
+    (tmp_path / "plain.json").write_text(json.dumps(PACK))
+    noted = PACK | {"notes": ["for class \ud83d"], "topics": [TOPIC | {"extra": "ask Sam", "articles": None}]}
+    (tmp_path / "noted.json").write_text(json.dumps(noted), "utf-16")
+    pack = Pack.load(tmp_path / "noted.json")
+    assert pack.version == Pack.load(tmp_path / "plain.json").version
+    saved = json.loads(pack.to_bytes())
+    assert (saved["notes"], saved["topics"][0]["extra"]) == (noted["notes"], "ask Sam")
+
+
+VALUES = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=3)
+
+
+@given(
+    st.dictionaries(st.sampled_from([*PACK, "source", "note"]), VALUES, max_size=1),
+    st.dictionaries(st.sampled_from([*TOPIC, "articles", "dispersion", "origin", "note"]), VALUES, max_size=2),
+)
+def test_any_edit_is_refused_or_survives_saving(tmp_path, to_pack, to_topic):
+    (tmp_path / "pack.json").write_text(json.dumps(PACK | {"topics": [TOPIC | to_topic]} | to_pack))
+    try:
+        pack = Pack.load(tmp_path / "pack.json")
+    except PackError as error:
+        assert "pack.json" in str(error)
+    else:
+        pack.save(tmp_path / "pack.json")
+        assert Pack.load(tmp_path / "pack.json") == pack
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -32,6 +62,10 @@ def test_a_pack_saved_by_an_editor_on_windows_loads(tmp_path):
         (PACK | {"topics": []}, "at least one topic"),
         (PACK | {"topics": [TOPIC, TOPIC]}, "different `id`"),
         (PACK | {"topics": [TOPIC | {"left": " "}]}, "topic 1 needs a `left`"),
+        (PACK | {"topics": [TOPIC | {"left": "no"}]}, "the same `left` and `right`"),
+        (PACK | {"topics": [TOPIC | {"name": "\ud83d"}]}, "surrogate"),
+        (PACK | {"topics": [TOPIC | {"articles": "many"}]}, "number for `articles`"),
+        (PACK | {"topics": [TOPIC] * 10_001}, "at most 10,000"),
     ],
 )
 def test_a_bad_pack_names_its_fault(tmp_path, content, cause):

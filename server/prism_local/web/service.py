@@ -1,34 +1,76 @@
-"""Shares one `Analyzer` among the request threads."""
+"""Shares one `Analyzer` among the request threads, and keeps it on the pack that the user chose."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from prism_local.analyzer import Analyzer
+from prism_local.errors import PrismError
+from prism_local.packs.chosen import chosen_file, read_choice
 from prism_local.web.refusals import Refusal
+from prism_models.pack import Pack
 
 MAX_ADMITTED = 20
 """Analyses running or waiting. Each holds a request thread."""
 MAX_RUNNING = 2
 """One analysis already uses every core; the second lets short articles pass a huge one."""
 
+_log = logging.getLogger(__name__)
+
 
 class Service:
-    def __init__(self, analyzer: Analyzer | None = None) -> None:
+    def __init__(self, analyzer: Analyzer | None = None, follows_choice: bool = False) -> None:
+        self.follows_choice = follows_choice
         self.analyzer = analyzer
         """None while the models load."""
+        self.pack_problem: str | None = None
+        """Why the chosen file, as it is now, is not the pack in use."""
+        self._seen: object = None
+        self._changing = threading.Lock()
         self._admitted = threading.Semaphore(MAX_ADMITTED)
         self._running = threading.Semaphore(MAX_RUNNING)
 
     @contextmanager
     def turn(self) -> Iterator[Analyzer]:
-        """Waits for a turn, or refuses at once if the models are not ready or the queue is full."""
+        """Waits for a turn, or refuses at once if the models are not ready or the queue is full.
+
+        The analyzer that it gives keeps one pack to the end, whatever the user chooses meanwhile.
+        """
         if self.analyzer is None:
             raise Refusal(503, "loading", "The models are still loading. Try again in a moment.")
         if not self._admitted.acquire(blocking=False):
             raise Refusal(503, "busy", "The server is busy with other articles. Try again in a moment.")
         try:
             with self._running:
+                if self.follows_choice:
+                    with self._changing:
+                        self.analyzer = self._on_chosen_pack(self.analyzer)
                 yield self.analyzer
         finally:
             self._admitted.release()
+
+    def _on_chosen_pack(self, analyzer: Analyzer) -> Analyzer:
+        try:
+            if (state := _choice_state()) == self._seen:
+                return analyzer
+            self._seen = state
+            path, problem = read_choice()
+            if path and (pack := Pack.load(path)) != analyzer.pack:
+                analyzer = analyzer.with_pack(pack)
+        except (PrismError, OSError) as error:
+            problem = str(error)
+        if problem and problem != self.pack_problem:
+            _log.warning("%s The pack in use is %s.", problem, analyzer.pack.version)
+        self.pack_problem = problem
+        return analyzer
+
+
+def _choice_state() -> object:
+    """Differs whenever the choice or the chosen file has changed."""
+    path = chosen_file()
+    try:
+        stat = path.stat()
+    except OSError:
+        return path
+    return path, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns

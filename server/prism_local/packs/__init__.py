@@ -1,0 +1,1 @@
+"""The topic packs that a user keeps, and the choice among them."""
