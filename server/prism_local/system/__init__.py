@@ -1,0 +1,1 @@
+"""Checks the installation, and starts the server at login."""

@@ -1,0 +1,213 @@
+"""What `doctor` looks at. No check downloads, builds or repairs anything."""
+
+import importlib.util
+import json
+import os
+import platform
+import shlex
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from packaging.requirements import Requirement
+
+from prism_local.analyzer import Analyzer
+from prism_local.errors import PrismError
+from prism_local.extension_folder import BROWSERS, default_folder
+from prism_local.packs.chosen import read_choice
+from prism_local.paths import home
+from prism_local.settings import last_port
+from prism_local.storage import read_record
+from prism_local.system.entries import login_entry
+from prism_local.system.port import is_listening, question_holder
+from prism_models.checkpoint import SHIPPED, checkpoint_hash
+from prism_models.device import load_on_device
+from prism_models.pack import DEFAULT_PACK, Pack
+from prism_models.store import KINDS, cache_folder, is_intact
+
+DISTRIBUTION = "prism-local-news"
+EXTRAS = {"mine": "llama_cpp", "index": "hnswlib", "tables": "pyarrow", "ray": "ray", "train": "torch"}
+"""A module that shows that each extra is installed."""
+
+_REINSTALL = "In the checkout, run: pip install ."
+_TRIAL = "The senator's reckless plan would raise taxes on working families."
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "note", "FAIL"]
+    text: str
+    fix: str = ""
+
+
+Findings = Iterator[Finding]
+
+
+def check_install() -> Findings:
+    faults = list(_unmet_requirements())
+    if not (Path(__file__).parent.parent / "static" / "index.html").is_file():
+        faults.append("the server's pages are missing")
+    if faults:
+        yield Finding("FAIL", f"The installation is incomplete: {'; '.join(faults)}.", _REINSTALL)
+    else:
+        extras = ", ".join(extra for extra, module in EXTRAS.items() if importlib.util.find_spec(module)) or "none"
+        versions = f"prism-local {metadata.version(DISTRIBUTION)} on Python {platform.python_version()}"
+        yield Finding("ok", f"{versions}. Extras: {extras}.")
+
+
+def _unmet_requirements() -> Iterator[str]:
+    for needed in map(Requirement, metadata.requires(DISTRIBUTION) or ()):
+        if needed.marker is None or needed.marker.evaluate({"extra": ""}):
+            try:
+                if not needed.specifier.contains(version := metadata.version(needed.name), prereleases=True):
+                    yield f"{needed.name} is {version}, not {needed.specifier}"
+            except metadata.PackageNotFoundError:
+                yield f"{needed.name} is missing"
+
+
+def check_models(models: Path | None) -> Findings:
+    unready = _unready_models(models)
+    for kind, folder in unready.items():
+        if models and folder.parent == models:
+            yield Finding(
+                "FAIL", f"{folder} is damaged or is not an exported model.", "Run `prism-train export` again."
+            )
+        elif folder.exists():
+            yield Finding("FAIL", f"The {kind} model in {folder} is damaged.", "Run `prism-local serve` to rebuild it.")
+    if missing := [kind for kind, folder in unready.items() if not folder.exists()]:
+        fix = "Run `prism-local serve`. It builds them, after a first download of about 900 MB."
+        yield Finding("FAIL", f"Not built yet in {cache_folder()}: {', '.join(missing)}.", fix)
+    if not unready:
+        yield Finding("ok", f"{', '.join(KINDS)}: built, and their checksums match.")
+
+
+def _unready_models(models: Path | None) -> dict[str, Path]:
+    exported = {kind: models / kind for kind in KINDS if models and (models / kind).is_dir()}
+    folders = {kind: cache_folder() / f"{kind}-{checkpoint_hash(SHIPPED / kind)}" for kind in KINDS} | exported
+    return {kind: folder for kind, folder in folders.items() if not is_intact(folder)}
+
+
+def check_device(device: str, models: Path | None, pack: Path | None) -> Findings:
+    if _unready_models(models):  # Loading them would download them.
+        name = load_on_device(device, str)[1].name
+        yield Finding("note", f"{name} would be tried. A trial run needs the models.")
+        return
+    analyzer = Analyzer(device, models, pack or DEFAULT_PACK)
+    analyzer.analyze(_TRIAL)
+    yield Finding("ok", f"{analyzer.device.name} ({analyzer.device.reason}) analysed a trial sentence.")
+
+
+def check_pack(given: Path | None) -> Findings:
+    path, problem = (given, None) if given else read_choice()
+    pack = Pack.load(path or DEFAULT_PACK)
+    if problem:
+        yield Finding("FAIL", f"The chosen pack is unusable, and {pack.version} stands in for it.", problem)
+    else:
+        yield Finding("ok", f"{pack.version}, with {len(pack.topics)} topics.")
+
+
+def check_token() -> Findings:
+    if _stored_token():
+        yield Finding("ok", f"Stored in {home()}.")
+    elif (home() / "token.json").exists():
+        fix = "Run `prism-local token --rotate`, and reload or pair the extension."
+        yield Finding("FAIL", f"{home() / 'token.json'} is damaged.", fix)
+    else:
+        yield Finding("note", "There is none yet. `prism-local serve` makes it.")
+
+
+def _stored_token() -> str | None:
+    """Unlike `current_token`, this makes none."""
+    token = read_record(home() / "token.json").get("token")
+    return token if isinstance(token, str) and token.isascii() else None
+
+
+def check_folder() -> Findings:
+    folder = home()
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
+        fix = "Make it a folder of yours, or set PRISM_LOCAL_HOME to one."
+        yield Finding("FAIL", f"{nearest} is not a folder that you can write to.", fix)
+    elif nearest != folder:
+        yield Finding("note", f"{folder} does not exist yet. `prism-local serve` makes it.")
+    elif os.name == "nt":
+        yield Finding("note", f"{folder} is writable. Its access list was not checked.")
+    else:
+        yield from _check_privacy(folder)
+    if folder.is_dir():
+        last_port()  # Raises if the settings cannot be read.
+
+
+def _check_privacy(folder: Path) -> Findings:
+    status, quoted = folder.stat(), shlex.quote(str(folder))
+    # In a closed folder nothing is exposed; an open token is still one careless copy from it.
+    at_risk = folder.iterdir() if status.st_mode & 0o011 else folder.glob("token.json")
+    exposed = sorted(path.name for path in at_risk if path.exists() and path.stat().st_mode & 0o066)
+    rotate = ", then `prism-local token --rotate`" if any(n.startswith(("token", "extension")) for n in exposed) else ""
+    if status.st_uid != os.getuid():
+        yield Finding("FAIL", f"{folder} belongs to another user.", "Set PRISM_LOCAL_HOME to a folder of yours.")
+    elif exposed:
+        text = f"In {folder}, other users have permission to read or change: {', '.join(exposed)}."
+        yield Finding("FAIL", text, f"Run `chmod -R go= {quoted}`{rotate}.")
+    elif status.st_mode & 0o022:
+        yield Finding("FAIL", f"Other users can change {folder}.", f"Run `chmod 700 {quoted}`.")
+    elif status.st_mode & 0o044:
+        yield Finding("note", f"Other users can list {folder}, but read nothing in it.", f"Run `chmod 700 {quoted}`.")
+    else:
+        yield Finding("ok", f"{folder} is private to you.")
+
+
+def check_port(port: int) -> Findings:
+    from prism_local.web.listener import bind
+
+    if not is_listening(port):
+        bind(port).close()
+        yield Finding("note", f"{port} is free: the server is not running.", f"Run `prism-local serve --port {port}`.")
+        return
+    health, proven = question_holder(port, _stored_token())
+    elsewhere = "Stop that program, or run `prism-local serve --port` with another port."
+    if not health:
+        yield Finding("FAIL", f"Another program holds port {port}.", elsewhere)
+    elif not proven:
+        text = f"The program on port {port} calls itself prism-local, but cannot prove that it knows your token."
+        yield Finding("FAIL", text, f"It may be another user's, or have another PRISM_LOCAL_HOME. {elsewhere}")
+    elif health.get("version") != metadata.version(DISTRIBUTION):
+        text = f"Your server on port {port} is version {health.get('version')}, not the one installed."
+        yield Finding("FAIL", text, "Stop it and start it again.")
+    else:
+        state = "is ready" if health.get("state") == "ready" else "is loading its models"
+        yield Finding("ok", f"Your server on port {port} {state}, and proved that it knows your token.")
+
+
+def check_extension(port: int) -> Findings:
+    """Only of the folders that we wrote. A copy from a store keeps its token in the browser."""
+    for browser in BROWSERS:
+        if (folder := default_folder(browser)).is_dir():
+            try:
+                config = json.loads((folder / "config.json").read_bytes())
+                current = (config["port"], config["token"]) == (port, _stored_token())
+            except (FileNotFoundError, ValueError, KeyError, TypeError):
+                current = False
+            if current:
+                yield Finding("ok", f"{folder} has this port and token.")
+            else:
+                fix = f"Run `prism-local extension --browser {browser} --port {port}`, and reload the extension."
+                yield Finding("FAIL", f"{folder} does not have this port and token.", fix)
+
+
+def check_autostart() -> Findings:
+    entry = login_entry()
+    if entry.exists():
+        yield Finding("ok", f"On: {entry.path}" + ("" if entry.is_ours() else " (not as prism-local wrote it)"))
+
+
+def guarded(findings: Findings) -> Findings:
+    """A check that cannot finish is a failure, and the others still run. Our errors carry their own fix."""
+    try:
+        yield from findings
+    except PrismError as error:
+        yield Finding("FAIL", str(error))
+    except OSError as error:
+        yield Finding("FAIL", f"{error}.", "Check the path, its permissions and the free space.")
+    except (ImportError, RuntimeError) as error:
+        yield Finding("FAIL", f"{error}.", _REINSTALL)
