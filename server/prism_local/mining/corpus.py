@@ -1,74 +1,129 @@
-"""Reads a corpus of articles with a political lean, from JSON Lines or a delimited table."""
+"""The labelled articles to mine, from a file or from the library, and whether they are enough."""
 
-import csv
-import io
-import json
-from collections.abc import Iterator
+import hashlib
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+
+import numpy as np
 
 from prism_local.errors import InputError
+from prism_local.library.leads import LEAD_CHARS, embed_leads
+from prism_local.library.lean import LeanColumn
+from prism_local.library.store import Library
+from prism_local.mining.progress import progress
+from prism_local.tables import Columns, read_rows
+from prism_local.terminal import printable
+from prism_models.embedder import Embedder
 
-_COLUMNS = {
-    "text": ("text", "content", "body", "article"),
-    "lean": ("lean", "bias", "leaning", "label"),
-    "title": ("title", "headline"),
-}
-_LEANS = {"left": -1.0, "lean left": -0.5, "center": 0.0, "centre": 0.0, "lean right": 0.5, "right": 1.0}
-_HEADER_ROWS = 20
-"""How far down a table its header may lie, below titles and notes."""
+BATCH_ARTICLES = 256
+MIN_SIDE_SHARE = 0.05
+"""A side with less than this share of the left and right articles is missing from most clusters."""
 
-Row = tuple[int, dict[str, Any]]
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
-    text: str
+    lead: str
     lean: float
+    """From -1 (left) to 1 (right), whatever scale it was written on."""
 
 
-def read_corpus(path: Path) -> list[Document]:
-    try:
-        content = path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as CSV UTF-8 or JSON Lines.") from error
-    rows = _json_rows(path, content) if content.lstrip().startswith("{") else _table_rows(path, content)
-    return [_document(f"{path}, line {line}", row) for line, row in rows]
-
-
-def _json_rows(path: Path, content: str) -> Iterator[Row]:
-    for number, line in enumerate(content.split("\n"), 1):
+def read_corpus(path: Path, columns: Columns, scale: str | None) -> list[Document]:
+    """Leaves out, with a notice, the rows that are unreadable or have no lean."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, so it is unlabelled. Add it with `prism-local library add --lean`.")
+    rows, problems = [], []
+    for row in read_rows(path, columns):
+        if row.problem:
+            problems.append(f"{path}, {row.place}: {row.problem}")
+        else:
+            rows.append((row.place, _flat(row.title or ""), _flat(row.text)[:LEAD_CHARS], row.lean))
+    if not rows:
+        raise InputError(problems[0])
+    if problems:
+        _log.warning("Left out %d unreadable rows. The first is %s", len(problems), printable(problems[0]))
+    leans, documents = _judge({cell or "" for *_, cell in rows}, scale), []
+    for place, title, lead, cell in rows:
         try:
-            if line.strip():
-                yield number, {key.strip().lower(): value for key, value in json.loads(line).items()}
-        except (ValueError, AttributeError) as error:
-            raise InputError(f"{path}, line {number}: not a JSON object. Put one article on each line.") from error
+            if (lean := leans.read(cell)) is not None:
+                documents.append(Document(title, lead, lean))
+        except InputError as error:
+            raise InputError(f"{path}, {place}: {error}") from error
+    advice = "Add a `lean` column with left, center or right, or name yours with --lean-column."
+    _check_labelled(len(documents), len(rows), advice)
+    return documents
 
 
-def _table_rows(path: Path, content: str) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(content), delimiter=delimiter)
-        for _, cells in zip(range(_HEADER_ROWS), reader, strict=False):
-            header = [cell.strip().lower() for cell in cells]
-            if all(set(header) & set(_COLUMNS[column]) for column in ("text", "lean")):
-                filled = (row for row in reader if any(cell.strip() for cell in row))
-                return ((reader.line_num, dict(zip(header, row, strict=False))) for row in filled)
-    raise InputError(f"{path} has no header with a `text` and a `lean` column. Mining needs both.")
+def check_library() -> None:
+    """Refuses a library that has nothing to mine, before any model is loaded."""
+    with Library.open() as library:
+        total, labelled = library.count(), sum(article.lean is not None for article in library)
+    if not total:
+        raise InputError(
+            "The corpus is too small: the library is empty. Run `prism-local library add`, or give a file."
+        )
+    advice = "Give the library leans from a column, with --lean on `library add`, or by a table of domains."
+    _check_labelled(labelled, total, advice)
 
 
-def _document(place: str, row: dict[str, Any]) -> Document:
-    cells = (next((str(row[name]) for name in names if row.get(name) is not None), "") for names in _COLUMNS.values())
-    # Scraped JSON can hold half of an emoji, which no tokenizer takes.
-    text, lean, title = (" ".join(cell.encode(errors="replace").decode().split()) for cell in cells)
-    if not text:
-        raise InputError(f"{place}: the text is empty.")
+def read_library(embedder: Embedder) -> tuple[list[Document], np.ndarray]:
+    """The library's labelled articles, and the vectors that it has stored for them."""
+    documents, vectors = [], []
+    with Library.open() as library:
+        for article, vector in library.labelled(embedder):
+            documents.append(Document(article.title or "", _flat(article.text)[:LEAD_CHARS], article.lean or 0.0))
+            vectors.append(vector)
+    return documents, np.array(vectors)
+
+
+def check_corpus(documents: Sequence[Document], fewest: int) -> None:
+    left, right = (sum(document.lean * side > 0 for document in documents) for side in (-1, 1))
+    if not left + right:
+        raise InputError("The corpus has no sides: every article is center. Add articles from the left and the right.")
+    if min(left, right) < MIN_SIDE_SHARE * (left + right):
+        raise InputError(
+            f"The corpus is one-sided: {left:,} articles lean left and {right:,} right. "
+            f"Add articles from the {'left' if left < right else 'right'}."
+        )
+    if len(documents) < fewest:
+        raise InputError(f"The corpus is too small: it has {len(documents):,} labelled articles, and needs {fewest:,}.")
+
+
+def embed_corpus(documents: Sequence[Document], embedder: Embedder, work: Path) -> np.ndarray:
+    """Keeps each batch in `work`, for a run that is resumed."""
+    batches = []
+    with progress("Embedding", len(documents), "article") as bar:
+        for start in range(0, len(documents), BATCH_ARTICLES):
+            leads = [(document.title, document.lead) for document in documents[start : start + BATCH_ARTICLES]]
+            stored = work / f"{hashlib.sha256(ascii([embedder.version, leads]).encode()).hexdigest()[:16]}.npy"
+            if not stored.exists():
+                np.save(work / "partial.npy", embed_leads(embedder, leads))
+                (work / "partial.npy").replace(stored)
+            batches.append(np.load(stored))
+            bar.update(len(leads))
+    return np.concatenate(batches)
+
+
+def _judge(cells: set[str], scale: str | None) -> LeanColumn:
+    """Numbers that stand among words, and do not show their scale, are read from -1 to 1."""
     try:
-        value = _LEANS[lean.lower()] if lean.lower() in _LEANS else float(lean.replace("−", "-").replace(",", "."))
-    except ValueError:
-        value = float("nan")
-    if not -1 <= value <= 1:
-        raise InputError(f"{place}: the lean is {lean!r}. Use left, center, right, or a number from -1 to 1.")
-    return Document(title, text, value)
+        return LeanColumn.judge(cells, scale)
+    except InputError:
+        if not {"left", "right"} & {word for cell in cells for word in cell.lower().split()}:
+            raise
+        return LeanColumn.judge(cells, "-1..1")
+
+
+def _check_labelled(labelled: int, total: int, advice: str) -> None:
+    if not labelled:
+        raise InputError(f"The corpus is unlabelled: none of its {total:,} articles has a lean. {advice}")
+    if labelled < total:
+        _log.warning("Left out %d of %d articles, which are unlabelled. %s", total - labelled, total, advice)
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())

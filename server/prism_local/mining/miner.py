@@ -1,118 +1,120 @@
-"""The mining run, in order: embed, cluster, describe, check, merge."""
+"""From clusters to topics: which to describe, and which drafts to keep."""
 
-import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from typing import Protocol
 
 import numpy as np
-from tqdm import tqdm
 
 from prism_local.errors import InputError
 from prism_local.mining.clusters import Cluster, contested_clusters
 from prism_local.mining.corpus import Document
-from prism_local.mining.writer import Draft, TopicWriter
+from prism_local.mining.plan import Plan
+from prism_local.mining.progress import progress
+from prism_local.mining.prompt import Draft
 from prism_models.embedder import Embedder
-from prism_models.pack import Topic
+from prism_models.pack import Topic, slug
 
-LEAD_CHARS, LEAD_TOKENS = 600, 80
-HEADLINES = 6
-"""Headlines from each side that the LLM reads."""
-SAME_TOPIC = 0.93
+HEADLINES, HEADLINE_CHARS = 5, 120
+"""From each side. Reading them is most of what an answer costs."""
+SAME_TOPIC = 0.85
 """Two topics whose texts are this close, by cosine, say the same thing."""
+KNOWN_TOPIC = 0.7
+"""A draft this close to a topic of the pack that is extended is not new. Another writer words a topic less alike."""
+ON_SUBJECT = 0.25
+"""A draft that is further than this from its cluster's centre is about something else, such as a prompt's example."""
 COPIED_WORDS = 8
 """A draft that shares a run this long with a headline is article text, which a pack must not hold."""
+
+DUPLICATE, KNOWN = "duplicate", "already in the pack"
 
 Check = Callable[[str, str], str | None]
 """Given a left and a right indicator, names their fault, if they have one."""
 
 
-@dataclass(frozen=True)
-class Options:
-    clusters: Sequence[int]
-    min_size: int
-    min_dispersion: float
-    seed: int
+class Writer(Protocol):
+    def write(self, left: list[str], right: list[str], attempt: int) -> Draft | None: ...
 
 
-def check_corpus(documents: Sequence[Document], options: Options) -> None:
-    leans = [document.lean for document in documents]
-    if len(documents) < max(options.min_size, *options.clusters):
-        raise InputError(f"{len(documents)} articles are too few. Add more, or lower --clusters and --min-size.")
-    if not min(leans) < 0 < max(leans):
-        raise InputError("The corpus is one-sided. Mining needs articles from both the left and the right.")
+class Miner:
+    """`known` are the topics of the pack that is extended."""
 
+    def __init__(self, embedder: Embedder, check: Check | None, known: Sequence[Topic] = ()) -> None:
+        self.topics: list[Topic] = []
+        self.dropped: Counter[str] = Counter()
+        """How many clusters gave no topic, for each reason."""
+        self._embedder, self._check, self._known = embedder, check, known
+        self._known_vectors = list(embedder.embed([topic.summary for topic in known])) if known else []
+        self._vectors: list[np.ndarray] = []
 
-def find_clusters(documents: Sequence[Document], embedder: Embedder, options: Options, work: Path) -> list[Cluster]:
-    vectors, leans = _embed(documents, embedder, work), np.array([document.lean for document in documents])
-    clusters = contested_clusters(
-        vectors, leans, options.clusters, options.min_size, options.min_dispersion, options.seed
-    )
-    if not clusters:
-        raise InputError("No cluster is both large and contested. Lower --clusters, --min-size or --min-dispersion.")
-    return clusters
+    def choose(self, vectors: np.ndarray, leans: np.ndarray, plan: Plan, seed: int) -> list[Cluster]:
+        """The largest contested clusters. When extending, those furthest from the known topics: the large are known."""
+        clusters = contested_clusters(vectors, leans, plan.grains, plan.min_size, plan.min_dispersion, seed)
+        if not clusters:
+            raise InputError(
+                f"No cluster is both large and contested ({plan}): the corpus is too small, or its sides write about "
+                "different things. Add articles, or lower --clusters, --min-size or --min-dispersion."
+            )
+        clusters.sort(key=lambda cluster: (_nearest(self._known_vectors, cluster.centre), -len(cluster.members)))
+        return clusters[: plan.limit]
 
+    def describe(
+        self, clusters: Sequence[Cluster], documents: Sequence[Document], writer: Writer, attempts: int
+    ) -> None:
+        with progress("Writing topics", len(clusters), "cluster") as bar:
+            for cluster in clusters:
+                left, right = (headlines(cluster, documents, side) for side in (-1, 1))
+                for attempt in range(attempts):
+                    fault = self._consider(writer.write(left, right, attempt), cluster, left + right)
+                    if fault in (None, DUPLICATE, KNOWN):
+                        break
+                if fault:
+                    self.dropped[fault] += 1
+                bar.set_postfix_str(f"{len(self.topics)} kept", refresh=False)
+                bar.update()
 
-def describe_clusters(
-    clusters: Sequence[Cluster],
-    documents: Sequence[Document],
-    writer: TopicWriter,
-    check: Check | None,
-    embedder: Embedder,
-    attempts: int,
-) -> tuple[list[Topic], Counter[str]]:
-    """The topics, and how many clusters were dropped for each reason."""
-    topics: list[Topic] = []
-    vectors: list[np.ndarray] = []
-    dropped: Counter[str] = Counter()
-    for cluster in tqdm(clusters, "Writing topics", unit="topic", disable=None):
-        left, right = (headlines(cluster, documents, side) for side in (-1, 1))
-        for attempt in range(attempts):
-            draft = writer.write(left, right, attempt)
-            if not (fault := _fault(draft, left + right, check)):
-                break
-        if fault or draft is None:
-            dropped[fault or ""] += 1
-            continue
-        vector = embedder.embed([" ".join(draft)])[0]
-        if any(_slug(draft.name) == topic.id for topic in topics) or any(vector @ v > SAME_TOPIC for v in vectors):
-            dropped["duplicate"] += 1
-            continue
-        vectors.append(vector)
-        topics.append(Topic(_slug(draft.name), *draft, len(cluster.members), round(cluster.dispersion, 3)))
-    return topics, dropped
+    def _consider(self, draft: Draft | None, cluster: Cluster, sources: list[str]) -> str | None:
+        """Keeps the draft, or names its fault.
+
+        A pair that looks swapped is asked for again and not swapped: the check errs about as often as the LLM does, and
+        a topic with its sides reversed would name the wrong side on every article.
+        """
+        if draft is None:
+            return "unfinished answer"
+        topic = Topic(slug(draft.name), *draft, len(cluster.members), round(cluster.dispersion, 3))
+        vector = self._embedder.embed([topic.summary])[0]
+        if self._check and vector @ cluster.centre < ON_SUBJECT:
+            return "not about its articles"
+        if _is_among(topic, self._known) or _nearest(self._known_vectors, vector) > KNOWN_TOPIC:
+            return KNOWN
+        if _is_among(topic, self.topics) or _nearest(self._vectors, vector) > SAME_TOPIC:
+            return DUPLICATE
+        if any(_runs(part) & _runs(source) for part in draft for source in sources):
+            return "copied from a headline"
+        if slug(draft.left) == slug(draft.right):
+            return "indicators are the same"
+        if self._check and (fault := self._check(draft.left, draft.right)):
+            return fault
+        self.topics.append(topic)
+        self._vectors.append(vector)
+        return None
 
 
 def headlines(cluster: Cluster, documents: Sequence[Document], side: int) -> list[str]:
     """The most central headlines of one side. An article with no title lends its first words."""
     members = (documents[index] for index in cluster.members if documents[index].lean * side > 0)
-    return list(dict.fromkeys((document.title or document.text)[:120] for document in members))[:HEADLINES]
+    return list(dict.fromkeys((document.title or document.lead)[:HEADLINE_CHARS] for document in members))[:HEADLINES]
 
 
-def _embed(documents: Sequence[Document], embedder: Embedder, work: Path) -> np.ndarray:
-    leads = [f"{document.title}. {document.text[:LEAD_CHARS]}" for document in documents]
-    stored = work / f"{hashlib.sha256(ascii([embedder.version, leads]).encode()).hexdigest()[:16]}.npy"
-    if not stored.exists():
-        starts = tqdm(range(0, len(leads), 512), "Embedding", unit="batch", disable=None)
-        np.save(work / "partial.npy", np.concatenate([embedder.embed(leads[i : i + 512], LEAD_TOKENS) for i in starts]))
-        (work / "partial.npy").replace(stored)
-    return np.load(stored)
+def _nearest(vectors: Sequence[np.ndarray], vector: np.ndarray) -> float:
+    return max((float(other @ vector) for other in vectors), default=0.0)
 
 
-def _fault(draft: Draft | None, sources: list[str], check: Check | None) -> str | None:
-    if draft is None:
-        return "unfinished answer"
-    if any(_runs(part) & _runs(source) for part in draft for source in sources):
-        return "copied from a headline"
-    return check(draft.left, draft.right) if check else None
+def _is_among(topic: Topic, others: Sequence[Topic]) -> bool:
+    return any(topic.id in (other.id, slug(other.name)) for other in others)
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:
     words = re.findall(r"\w+", text.lower())
     return {tuple(words[i : i + COPIED_WORDS]) for i in range(len(words) - COPIED_WORDS + 1)}
-
-
-def _slug(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.lower()))
