@@ -225,12 +225,16 @@ def _open(create: bool = False) -> AbstractContextManager["Library"]:
     return Library.open(create)
 
 
+def _load_embedder() -> Embedder:
+    return Embedder(model_folder("embedder"))
+
+
 def _import_each(sources: Sequence[Any], take: Callable[["Importer", Any], None]) -> None:
     """One source that fails stops no other, and what was stored is reported whatever happens."""
     from prism_local.library.importing import Importer
     from prism_local.library.index import build_graph, has_hnswlib, wants_graph
 
-    failed, embedder = False, Embedder(model_folder("embedder"))
+    failed, embedder = False, _load_embedder()
     with _open(create=True) as stored:
         importer = Importer(stored, embedder, _warn)
         try:

@@ -88,6 +88,8 @@ def writing(db: Database) -> Iterator[None]:
     """One transaction. It takes the write lock first, as SQLite does not wait for it after a read."""
     db.execute("BEGIN IMMEDIATE")
     with db.conn:
+        # After another connection's VACUUM, a first statement that reaches the full-text index finds "no such table".
+        db.execute("SELECT count(*) FROM sqlite_master").fetchall()
         yield
 
 

@@ -17,9 +17,10 @@ from prism_local.library.leads import embed_leads
 from prism_local.library.stances import Stance, stance_of
 from prism_local.library.store import Library
 
-MIN_SIMILARITY = 0.6
-MU = 0.5
-LEAN_WEIGHT = 1.0
+MIN_SIMILARITY = 0.65
+"""The least cosine of two leads on one story. Just below it, a third of the nearest articles are on another subject."""
+MU, LEAN_WEIGHT = 0.15, 4.0
+"""Chosen on the validation outlets, to keep about 95% of the nearest neighbours' similarity."""
 SPARE_CANDIDATES = 10
 """Candidates beyond `k`. Each costs a reading of its stance, the first time."""
 NEIGHBOURS = 200
@@ -46,9 +47,9 @@ def find_perspectives(
     return {"perspectives": perspectives, "library_size": size, "models": analyzer.versions}
 
 
-def political_view(stance: Stance, topics: int, lean_weight: float = LEAN_WEIGHT) -> np.ndarray:
+def political_view(stance: Stance, topics: int) -> np.ndarray:
     """PRISM's embedding, and the overall lean as one more dimension, which articles on different topics share."""
-    return np.append(stance.dense(topics), lean_weight * (stance.lean or 0.0))
+    return np.append(stance.dense(topics), LEAN_WEIGHT * (stance.lean or 0.0))
 
 
 def _others(query: NewArticle, neighbours: Iterable[Article]) -> Iterator[Article]:

@@ -1,0 +1,175 @@
+// The library's page: browsing, searching, exporting, deleting and the history switch.
+
+import { request } from "./api.js";
+import { byId, element } from "./elements.js";
+import { counted, drawChart } from "./library.chart.js";
+import { openPage, say } from "./shell.js";
+
+/**
+ * @typedef {object} Article
+ * @property {number} id
+ * @property {string | null} title
+ * @property {string | null} url
+ * @property {string | null} date
+ * @property {number | null} lean
+ * @property {keyof typeof SOURCES} source
+ * @property {string} added_at
+ * @property {string} excerpt
+ */
+
+const SOURCES = { saved: "Saved", history: "Read", feed: "From a feed", import: "Added" };
+const EMPTY = "The library is empty. Save an article from the extension, or run “prism-local library add”.";
+
+const list = byId("articles");
+const historySwitch = /** @type {HTMLInputElement} */ (byId("history"));
+let searching = new AbortController();
+let query = new URLSearchParams();
+
+if (openPage()) {
+  byId("search").addEventListener("submit", (event) => event.preventDefault());
+  on("search", "submit", search);
+  on("source", "change", search);
+  on("words", "input", async () => void (valueOf("words") || (await search())));
+  on("more", "click", () => showArticles(list.children.length));
+  on("scope", "change", drawChart);
+  on("history", "change", switchHistory);
+  on("export", "click", exportAll);
+  on("delete-history", "click", () => remove("history", "Delete your reading history? Saved and added articles stay."));
+  on("delete-all", "click", () => remove("everything", "Delete every article and feed, and your table of domains?"));
+  attempt(async () => {
+    historySwitch.checked = (await request("GET", "/v1/library/settings")).history;
+    byId("library").hidden = false;
+    await Promise.all([search(), drawChart()]);
+  });
+}
+
+/**
+ * @param {string} id
+ * @param {string} type
+ * @param {() => Promise<void>} action
+ */
+function on(id, type, action) {
+  byId(id).addEventListener(type, () => attempt(action));
+}
+
+/** @param {() => Promise<void>} action */
+function attempt(action) {
+  say("");
+  action().catch((error) => error.name === "AbortError" || say(error.message));
+}
+
+/** @param {string} id */
+function valueOf(id) {
+  return /** @type {HTMLInputElement | HTMLSelectElement} */ (byId(id)).value;
+}
+
+function search() {
+  query = new URLSearchParams({ q: valueOf("words"), source: valueOf("source") });
+  return showArticles(0);
+}
+
+/** @param {number} offset How many of the listed articles stay. */
+async function showArticles(offset) {
+  searching.abort();
+  const { signal } = (searching = new AbortController());
+  const reply = await request("GET", `/v1/library/articles?${query}&offset=${offset}`, undefined, { signal });
+  const items = reply.articles.map(item);
+  if (offset) items[0]?.setAttribute("tabindex", "-1");
+  else list.replaceChildren();
+  list.append(...items);
+  if (offset) items[0]?.focus({ preventScroll: true });
+  showCount(reply);
+}
+
+/** @param {{total: number, library_size: number}} counts */
+function showCount({ total, library_size }) {
+  const found = total < library_size ? `Found ${total.toLocaleString("en")} of ` : "";
+  byId("found").textContent = library_size ? `${found}${counted(library_size)}.` : EMPTY;
+  byId("more").hidden = list.children.length >= total;
+}
+
+/** @param {Article} article */
+function item(article) {
+  // Only a web address becomes a link: an imported one may be `javascript:`.
+  const link = /^https?:\/\//i.test(article.url ?? "") ? URL.parse(article.url ?? "") : null;
+  const title = article.title ?? "Untitled";
+  const name = link
+    ? Object.assign(element("a", "", title), { href: link.href, target: "_blank", rel: "noreferrer" })
+    : title;
+  const added = new Date(article.added_at).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const facts = [link?.host ?? article.url, article.date, `${SOURCES[article.source]} ${added}`, label(article.lean)];
+  const button = Object.assign(element("button", "", "Delete"), { ariaLabel: `Delete ${title}` });
+  const row = element(
+    "li",
+    "",
+    element("div", "heading", element("h3", "", name), button),
+    element("p", "muted facts", facts.filter(Boolean).join(" · ")),
+    element("p", "", article.excerpt),
+    wholeText(article.id),
+  );
+  button.addEventListener("click", () => attempt(() => remove(`articles/${article.id}`, `Delete “${title}”?`, row)));
+  return row;
+}
+
+/** @param {number | null} lean */
+function label(lean) {
+  if (lean === null) return null;
+  const side = lean < 0 ? "left" : "right";
+  return `Your label: ${Math.abs(lean) < 0.25 ? "center" : Math.abs(lean) < 0.75 ? `lean ${side}` : side}`;
+}
+
+/** @param {number} id */
+function wholeText(id) {
+  const text = element("div", "text");
+  const details = element("details", "", element("summary", "", "Whole text"), text);
+  const load = async () => void (text.textContent = (await request("GET", `/v1/library/articles/${id}`)).text);
+  details.addEventListener("toggle", () => details.open && attempt(load));
+  return details;
+}
+
+/**
+ * @param {string} path
+ * @param {string} question
+ * @param {HTMLElement} [row] The only row that goes, so that the reader keeps their place in the list.
+ */
+async function remove(path, question, row) {
+  if (!confirm(`${question} This cannot be undone.`)) return;
+  say("Deleting…");
+  const { deleted } = await request("DELETE", `/v1/library/${path}`);
+  if (row) {
+    const neighbour = row.nextElementSibling ?? row.previousElementSibling;
+    (neighbour?.querySelector("summary") ?? byId("articles-heading")).focus();
+    row.remove();
+    showCount(await request("GET", `/v1/library/articles?${query}&limit=0`));
+  } else {
+    await search();
+  }
+  say(`Deleted ${counted(deleted)}.`);
+  await drawChart();
+}
+
+async function switchHistory() {
+  const history = historySwitch.checked;
+  try {
+    await request("PUT", "/v1/library/settings", { history });
+  } catch (error) {
+    historySwitch.checked = !history;
+    throw error;
+  }
+  say(history ? "Reading history is on." : "Reading history is off. What it has stored stays until you delete it.");
+}
+
+async function exportAll() {
+  say("Exporting…");
+  const lines = [];
+  for (let after = 0; ; ) {
+    const { articles } = await request("GET", `/v1/library/export?after=${after}`);
+    if (!articles.length) break;
+    for (const article of articles) lines.push(`${JSON.stringify(article)}\n`);
+    after = articles.at(-1).id;
+  }
+  const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
+  Object.assign(element("a", ""), { href, download: "prism-library.jsonl" }).click();
+  URL.revokeObjectURL(href);
+  say(`Exported ${counted(lines.length)}.`);
+}

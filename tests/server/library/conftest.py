@@ -1,0 +1,65 @@
+"""The library's commands and routes in this process, on the session's models."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from prism_local.cli import main
+from prism_local.library import command
+from prism_local.library.articles import NewArticle
+from prism_local.library.store import Library
+from prism_local.tokens import current_token
+from prism_local.web.app import create_app
+from prism_local.web.service import Service
+
+
+@pytest.fixture
+def library():
+    with Library.open(create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def add(library, analyzer):
+    def add(text, source="import", **fields):
+        return library.add([NewArticle(text, **fields)], analyzer.embedder, source)[0]
+
+    return add
+
+
+@pytest.fixture
+def run(analyzer, monkeypatch):
+    monkeypatch.setattr(command, "Analyzer", lambda **options: analyzer)
+    monkeypatch.setattr(command, "_load_embedder", lambda: analyzer.embedder)
+
+    def run(*arguments, code=0, input=None):
+        result = CliRunner().invoke(main, ["library", *map(str, arguments)], input, catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def exported(run):
+    return lambda: [json.loads(line) for line in run("export").stdout.splitlines()]
+
+
+@pytest.fixture
+def call(analyzer):
+    client = create_app(Service(analyzer), 80).test_client()
+
+    def call(method, path, body=None, status=200):
+        headers = {"Authorization": f"Bearer {current_token()}"}
+        response = client.open(f"/v1/library/{path}", method=method, json=body, headers=headers)
+        assert response.status_code == status, response.json
+        return response.json
+
+    return call
+
+
+@pytest.fixture
+def traces(home):
+    """The files in the user's data folder that hold these bytes."""
+    return lambda data: [path.name for path in home.rglob("*") if path.is_file() and data in path.read_bytes()]

@@ -1,0 +1,65 @@
+"""The page at `/library`, in Chromium."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+TIMEOUT_MS = 60_000
+GUNS = {"text": "Background checks on all gun sales are overdue.", "title": "Checks", "url": "https://a.example/checks"}
+MARKUP = {"text": "Simmer <b>lentils</b>.", "title": "<img src=x>", "url": "javascript:alert(1)"}
+
+
+@pytest.fixture
+def page(chromium_path, live_server):
+    live_server.request("DELETE", "/v1/library/everything")
+    for article in (GUNS, MARKUP):
+        live_server.request("POST", "/v1/library/articles", article)
+    with sync_playwright() as playwright:
+        page, problems = playwright.chromium.launch(executable_path=chromium_path).new_page(), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda message: "Content Security" in message.text and problems.append(message.text))
+        page.goto(f"{live_server.url}/library#token={live_server.token}")
+        yield page
+    live_server.request("PUT", "/v1/library/settings", {"history": False})
+    live_server.request("DELETE", "/v1/library/everything")
+    assert not problems
+
+
+def shows(locator, text):
+    expect(locator).to_contain_text(text, timeout=TIMEOUT_MS)
+
+
+def test_chart_browse_and_search(page, live_server):
+    shows(page.locator("#chart-summary"), "2 articles, 1 of them on no topic")
+    topic = live_server.request("POST", "/v1/library/reading")[1]["topics"][0]
+    headers = ["Topic", "Leans left", "Argues both ways", "Leans right", "Takes no side"]
+    expect(page.get_by_role("columnheader")).to_have_text(headers)
+    counts = page.get_by_role("row", name=topic["name"]).get_by_role("cell")
+    expect(counts).to_have_text([str(topic[stance]) for stance in ("left", "mixed", "right", "none")])
+    shows(page.locator("#articles h3"), [MARKUP["title"], GUNS["title"]])
+    expect(page.locator("#articles a")).to_have_attribute("href", GUNS["url"])
+    page.get_by_label("Words to find").fill("lentil")
+    page.keyboard.press("Enter")
+    shows(page.locator("#found"), "Found 1 of 2")
+    page.get_by_text("Whole text").click()
+    shows(page.locator(".text"), MARKUP["text"])
+
+
+def test_history_export_and_delete(page, live_server):
+    expect(page.get_by_role("switch")).not_to_be_checked(timeout=TIMEOUT_MS)
+    page.get_by_role("switch").check()
+    shows(page.get_by_role("status"), "history is on")
+    assert live_server.request("GET", "/v1/library/settings")[1] == {"history": True}
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Export everything").click()
+    texts = [json.loads(line)["text"] for line in saved.value.path().read_text().splitlines()]
+    assert texts == [GUNS["text"], MARKUP["text"]]
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="Delete everything").click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete Checks").click()
+    shows(page.locator("#found"), "1 article.")
+    page.get_by_role("button", name="Delete everything").click()
+    shows(page.locator("#found"), "The library is empty")
+    shows(page.locator("#chart-summary"), "Nothing to chart")
