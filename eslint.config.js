@@ -22,6 +22,11 @@ export default [
   },
   { files: ["extension/**"], languageOptions: { globals: { chrome: "readonly" } } },
   {
+    // Our own pages load these content scripts too.
+    files: ["extension/src/{options,perspectives}/**"],
+    languageOptions: { globals: { Elements: "readonly", Settings: "readonly", Wording: "readonly" } },
+  },
+  {
     // Content scripts share one scope, and tsc checks the names that cross between them.
     files: ["extension/src/content/**"],
     languageOptions: { sourceType: "script" },

@@ -28,34 +28,51 @@
  * @typedef {object} Report
  * @property {"ok" | "not_article" | "unsupported_language"} status
  * @property {string} text
+ * @property {string | null} title
+ * @property {string | null} url
+ * @property {{hierbias: string}} models
  * @property {Sensitivity} sensitivity
  * @property {Sentence[]} sentences
  * @property {Topic[]} topics
+ *
+ * @typedef {object} Perspective An article of the library.
+ * @property {string | null} title
+ * @property {string | null} url
+ * @property {string} excerpt
+ * @property {Pick<Topic, "name" | "stance">[]} topics
  */
 
 /**
- * Why there is no report. `content/wording.js` has the explanation and the fix for each.
- * @typedef {"not_configured" | "server_stopped" | "no_answer" | "other_program" | "wrong_token" | "wrong_version"
- *   | "too_large" | "server_error" | "interrupted" | "page_changed"} FailureCode
+ * Why a request has no answer. `content/wording.js` has the explanation and the fix for each.
+ * @typedef {"not_paired" | "server_stopped" | "no_answer" | "other_program" | "wrong_token" | "pairing_lost"
+ *   | "wrong_version" | "too_large" | "server_error" | "interrupted" | "page_changed"} FailureCode
  * @typedef {{code: FailureCode, port?: number, detail?: string}} Failure
  */
 
 /**
- * Background to page, on a click of the toolbar icon. The answer is whether the panel can be shown in this document.
- * @typedef {{kind: "toggle", panelCss: string}} Toggle
+ * Background to page. The answer is whether this document can be read.
+ * @typedef {"icon" | "shortcut" | "selection" | "automatic"} Trigger
+ * @typedef {object} Command
+ * @property {Trigger} trigger
+ * @property {string} panelCss
+ * @property {boolean | null} always Whether "Always on this site" is on; null where it is not offered.
+ * @property {string} [selection] The browser's copy of the selected text, for when it lies in a frame or a field.
  *
- * Page to background, with no answer.
+ * Page to background. Only `always` has an answer: whether it is now on.
  * @typedef {{kind: "badge", text: string, title: string}} Badge
+ * @typedef {Badge | {kind: "always", on: boolean} | {kind: "settings"}} Note
  *
- * Page to background, as the only message on a new port. Closing the port abandons the request.
- * A sensitivity, if given, is also remembered for later pages.
- * @typedef {{html: string, title: string, url: string}} CapturedPage
- * @typedef {{kind: "analyze", page: CapturedPage, sensitivity?: Sensitivity}} Analyze
+ * Page to background, as the only message on a new port. Closing the port abandons the request. Each can be repeated
+ * without harm. `background/requests.js` has the route for each.
+ * @typedef {"sentences" | "stance" | "correct" | "retract" | "save" | "perspectives" | "history"} RequestKind
+ * @typedef {{kind: RequestKind, body: Record<string, unknown>}} ServerRequest
  *
  * Background to page, on that port: any number of `progress`, then one of the other two.
- * @typedef {"loading" | "busy" | "analyzing"} Stage
- * @typedef {{kind: "report", report: Report} | {kind: "failure", failure: Failure}} Outcome
- * @typedef {{kind: "progress", stage: Stage} | Outcome} Reply
+ * @typedef {"loading" | "busy" | "restarting" | "analyzing"} Stage
+ * @typedef {{kind: "progress", stage: Stage} | {kind: "answer", body: any} | {kind: "failure", failure: Failure}} Reply
+ *
+ * Page to the frame that shows other perspectives.
+ * @typedef {{perspectives: Perspective[], library_size: number, dark: boolean}} PerspectivesMessage
  */
 
 export {};

@@ -23,6 +23,8 @@ LOAD_STEPS = {
 }
 BROWSERS = tuple(LOAD_STEPS)
 GECKO_ID = "prism-local@prism-local.invalid"
+MIN_FIREFOX = "146.0"
+"""The first to underline a CSS highlight, and the line is what tells the types apart."""
 
 _SOURCE_FOLDERS = ("src", "icons")
 _MARKER = "written-by-prism-local.json"
@@ -37,7 +39,8 @@ def write_extension(folder: Path, browser: str, port: int) -> None:
     with locked("extension"):
         if folder.exists() and not (folder / _MARKER).is_file() and (folder.is_file() or any(folder.iterdir())):
             raise InputError(f"{folder} holds something that prism-local did not write. Use a new or empty folder.")
-        files = _contents(browser, port)
+        config = json.dumps({"port": port, "token": current_token()}).encode()
+        files = {Path("config.json"): config, **extension_files(browser)}
         write_record(folder / _MARKER, browser=browser, port=port)
         folder.chmod(0o700)
         for path, data in files.items():
@@ -53,14 +56,14 @@ def refresh_default_folders(port: int | None = None) -> None:
             write_extension(default_folder(browser), browser, port or record["port"])
 
 
-def _contents(browser: str, port: int) -> dict[Path, bytes]:
+def extension_files(browser: str) -> dict[Path, bytes]:
+    """The extension for a browser, with no port and no token."""
     source = _source()
     manifest = json.loads((source / "manifest.json").read_bytes())
     if browser == "firefox":
         manifest = _for_firefox(manifest)
     return {
         **{path: (source / path).read_bytes() for path in _source_files(source)},
-        Path("config.json"): json.dumps({"port": port, "token": current_token()}).encode(),
         Path("manifest.json"): json.dumps(manifest, indent=2).encode(),
     }
 
@@ -79,4 +82,12 @@ def _for_firefox(manifest: dict[str, Any]) -> dict[str, Any]:
     background = dict(manifest["background"])
     background["scripts"] = [background.pop("service_worker")]
     shared = {key: value for key, value in manifest.items() if key != "minimum_chrome_version"}
-    return {**shared, "background": background, "browser_specific_settings": {"gecko": {"id": GECKO_ID}}}
+    # Firefox has no dynamic addresses: an extension's is random for each install.
+    resources = [{key: each[key] for key in ("resources", "matches")} for each in manifest["web_accessible_resources"]]
+    gecko = {"id": GECKO_ID, "strict_min_version": MIN_FIREFOX, "data_collection_permissions": {"required": ["none"]}}
+    return {
+        **shared,
+        "background": background,
+        "web_accessible_resources": resources,
+        "browser_specific_settings": {"gecko": gecko},
+    }

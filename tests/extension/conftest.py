@@ -1,30 +1,73 @@
+import shutil
 from collections.abc import Iterator
 
 import pytest
 from playwright.sync_api import expect
 
-from .driver import TIMEOUT_S, Reader, reader_with, write_extension
+from support.servers import free_port
+
+from .base import TIMEOUT_S, BaseReader, write_extension
+from .driver import Reader, reader_with
+from .firefox import FirefoxReader, firefox_with
+from .local_servers import Site, WatchedServer
 from .scripted_server import ScriptedServer
 
 expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
-@pytest.fixture(scope="module")
-def browser(chromium_path, tmp_path_factory) -> Iterator[Reader]:
-    """Closed after each module, because a second Playwright cannot start in this thread while it runs."""
-    folder = tmp_path_factory.mktemp("browser")
-    extension = write_extension(folder / "extension", folder / "home", port=7747)
-    # No test may reach a server of the user's own on the default port.
-    (extension / "config.json").unlink()
+@pytest.fixture(scope="package")
+def chromium(chromium_path, tmp_path_factory) -> Iterator[Reader]:
+    """Closed after this folder's tests, because a second Playwright cannot start in this thread while it runs."""
+    folder = tmp_path_factory.mktemp("chromium")
+    # A free port, so that no test can reach a server of the user's own.
+    extension = write_extension(folder / "extension", folder / "home", free_port())
     with reader_with(extension, chromium_path, folder / "profile") as reader:
         yield reader
+
+
+@pytest.fixture(scope="package")
+def firefox(tmp_path_factory) -> Iterator[FirefoxReader]:
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if not path:
+        pytest.fail("Firefox is not installed. Run `make browser`.")
+    folder = tmp_path_factory.mktemp("firefox")
+    extension = write_extension(folder / "extension", folder / "home", free_port(), "firefox")
+    with firefox_with(extension, path, folder / "profile") as reader:
+        yield reader
+
+
+@pytest.fixture
+def browser(chromium: Reader) -> Iterator[Reader]:
+    yield chromium
+    chromium.open("")
+    chromium.worker.evaluate("chrome.storage.local.clear()")
+
+
+@pytest.fixture
+def server(analyzer, home) -> Iterator[WatchedServer]:
+    with WatchedServer(analyzer) as server:
+        yield server
+
+
+@pytest.fixture
+def site() -> Iterator[Site]:
+    """On 127.0.0.1, which the extension may enter without a click."""
+    with Site() as site:
+        yield site
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def either(request, server) -> BaseReader:
+    """Each browser in turn, with the real server."""
+    reader = request.getfixturevalue("browser" if request.param == "chromium" else "firefox")
+    reader.configure(server.port, server.token)
+    return reader
 
 
 @pytest.fixture
 def reader(browser: Reader, live_server) -> Reader:
     """The extension exactly as `prism-local extension` writes it for the real server."""
     write_extension(browser.folder, live_server.home, live_server.port)
-    browser.worker.evaluate("chrome.storage.local.clear()")
     return browser
 
 

@@ -1,20 +1,14 @@
 """Drives the extension in Chromium as a reader does: open a page, click the icon, look."""
 
-import json
-import os
-import subprocess
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import BrowserContext, Page, Route, sync_playwright
 
-from support.servers import COMMAND
+from .base import TIMEOUT_S, BaseReader
 
-PAGES = Path(__file__).parent / "pages"
-TIMEOUT_S = 180
 STORY_URL = "https://news.test/local/story"
 """Not loopback, so that only the click's `activeTab` grant lets the extension in."""
 CHROMIUM_FLAGS = (
@@ -33,26 +27,10 @@ _RECORD_REPORTS = """() => {
     return response;
   };
 }"""
-_SENTENCE_RANGES = """Array.from(CSS.highlights).filter(([name]) => !/words|current/.test(name))
-  .flatMap(([, ranges]) => Array.from(ranges))
-  .sort((a, b) => a.startContainer.getRootNode() === b.startContainer.getRootNode()
-    ? a.compareBoundaryPoints(Range.START_TO_START, b) : 0)"""
 _ACTIVE_TAB = "(await chrome.tabs.query({active: true, lastFocusedWindow: true}))[0].id"
 
 
-def write_extension(folder: Path, home: Path, port: int) -> Path:
-    command = [*COMMAND, "extension", "--out", str(folder), "--port", str(port)]
-    subprocess.run(command, env={**os.environ, "PRISM_LOCAL_HOME": str(home)}, check=True, capture_output=True)
-    return folder
-
-
-def page_source(name: str) -> str:
-    return (PAGES / f"{name}.html").read_text(encoding="utf-8")
-
-
-class Reader:
-    """A browser with the extension loaded from `folder`."""
-
+class Reader(BaseReader):
     def __init__(self, context: BrowserContext, folder: Path):
         self.context, self.folder = context, folder
         self.cdp = context.browser.new_browser_cdp_session()
@@ -63,13 +41,11 @@ class Reader:
         self.wait_for(lambda: self.worker.evaluate("!!globalThis.chrome?.action?.onClicked.hasListeners()"))
         self.worker.evaluate(_RECORD_REPORTS)
 
-    def configure(self, port: int, token: str) -> None:
-        (self.folder / "config.json").write_text(json.dumps({"port": port, "token": token}))
-
-    def open(self, html: str | bytes, url: str = STORY_URL, headers: dict[str, str] | None = None) -> Page:
-        """Shows `html` in a new tab, in place of the last, with every other request blocked."""
-        previous, self.page = self.page, self.context.new_page()
-        previous.close()
+    def open(self, html: str | bytes, url: str = "", headers: dict[str, str] | None = None) -> Page:
+        """Every other request of the page is blocked."""
+        others, self.page = self.context.pages, self.context.new_page()
+        for other in others:
+            other.close()
         served = False
 
         def serve(route: Route) -> None:
@@ -81,29 +57,59 @@ class Reader:
             route.fulfill(body=html, headers={"Content-Type": "text/html; charset=utf-8", **(headers or {})})
 
         self.page.route("**/*", serve)
-        self.page.goto(url, wait_until="domcontentloaded")
+        self.page.goto(url or STORY_URL, wait_until="domcontentloaded")
         return self.page
+
+    def open_tab(self, url: str) -> Page:
+        self.page = self.context.new_page()
+        self.page.goto(url)
+        return self.page
+
+    def switch_to(self, tab: Page) -> None:
+        self.page = tab
+        tab.bring_to_front()
+
+    def open_settings(self) -> Page:
+        return self.open_tab(f"chrome-extension://{self.extension_id}/src/options/options.html")
 
     def click_icon(self) -> None:
         tabs = self.cdp.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
-        tab = next(tab for tab in tabs if not tab["url"].startswith("chrome-extension:"))
+        tab = tabs[0] if len(tabs) == 1 else next(tab for tab in tabs if tab["url"] == self.page.url)
         self.cdp.send("Extensions.triggerAction", {"id": self.extension_id, "targetId": tab["targetId"]})
+
+    def choose_from_menu(self, selected: str) -> None:
+        self._fire("contextMenus.onClicked", {"menuItemId": "selection", "selectionText": selected})
+
+    def press_shortcut(self) -> None:
+        self._fire("commands.onCommand", "toggle-marks")
+
+    def in_perspectives(self, function: str) -> Any:
+        frames = [frame for frame in self.page.frames if frame.url.endswith("perspectives.html")]
+        return frames[0].evaluate(function) if frames else None
+
+    def _fire(self, event: str, argument: Any) -> None:
+        """Stands in for a menu or a shortcut, which headless Chromium has no way to press."""
+        self.worker.evaluate(
+            f"async (argument) => chrome.{event}.dispatch(argument, await chrome.tabs.get({_ACTIVE_TAB}))", argument
+        )
+
+    def evaluate(self, function: str, argument: Any = None) -> Any:
+        return self.page.evaluate(function, argument)
+
+    def move_pointer(self, x: float, y: float, click: bool = False) -> None:
+        (self.page.mouse.click if click else self.page.mouse.move)(x, y)
+
+    def pixels(self) -> bytes:
+        return self.page.screenshot(clip={"x": 0, "y": 0, "width": 400, "height": 400})
+
+    def pause(self, seconds: float) -> None:
+        self.page.wait_for_timeout(seconds * 1000)
 
     def analyze(self) -> dict[str, Any] | None:
         """Clicks, waits for the outcome, and returns the server's report if there was one."""
         self.worker.evaluate("globalThis.lastReport = null")
-        self.click_icon()
-        self.wait_for_outcome()
+        super().analyze()
         return self.report
-
-    def wait_for_outcome(self) -> None:
-        self.panel.locator(".body:not([aria-busy]) :is(.sentences, .retry)").wait_for()
-
-    def wait_for(self, condition: Callable[[], Any]) -> None:
-        deadline = time.monotonic() + TIMEOUT_S
-        while not condition():
-            assert time.monotonic() < deadline, "timed out"
-            self.page.wait_for_timeout(50)
 
     def in_content_script(self, function: str, argument: Any = None) -> Any:
         """Calls a JavaScript function in the extension's own world of the page. Needs a click first."""
@@ -128,24 +134,6 @@ class Reader:
     @property
     def badge(self) -> str:
         return self.worker.evaluate(f"async () => chrome.action.getBadgeText({{tabId: {_ACTIVE_TAB}}})")
-
-    @property
-    def highlights(self) -> dict[str, list[str]]:
-        """The text of each painted range, by the highlight's name without its prefix."""
-        return self.page.evaluate(
-            """() => Object.fromEntries(Array.from(CSS.highlights)
-              .map(([name, ranges]) => [name.replace("prism-", ""), Array.from(ranges).map(String)]))"""
-        )
-
-    @property
-    def sentence_marks(self) -> list[str]:
-        """The text of the marked sentences in page order, with white space collapsed."""
-        return [" ".join(text.split()) for text in self.page.evaluate(f"{_SENTENCE_RANGES}.map(String)")]
-
-    def hover_over(self, sentence: str) -> None:
-        index = self.sentence_marks.index(sentence)
-        box = self.page.evaluate(f"{_SENTENCE_RANGES}[{index}].getClientRects()[0].toJSON()")
-        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any
 from .driver import Reader
 
 # Unflagged sentences are never painted, so we ask for all of them and hand the ranges to the page as highlights.
-_LOCATE_ALL = """(report) => Locate.sentences(report)
+_LOCATE_ALL = """async (report) => (await Pace.run(Locate.sentences([report], null), new AbortController().signal))
   .forEach(({ranges}, i) => CSS.highlights.set(`test-${i}`, new Highlight(...ranges)))"""
 
 _DESCRIBE = """(count) => {

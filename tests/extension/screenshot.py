@@ -7,7 +7,8 @@ from pathlib import Path
 
 from support.servers import running_server
 
-from .driver import page_source, reader_with, write_extension
+from .base import page_source, write_extension
+from .driver import reader_with
 
 DEFAULT_OUT = Path(__file__).parents[2] / "docs" / "images" / "extension.png"
 

@@ -39,6 +39,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.topics: list[TopicStance] = []
         self.answer: Callable[[dict[str, Any]], tuple[int, Any]] = self.analyze
         self.posts: list[dict[str, Any]] = []
+        """Those to /v1/analyze."""
+        self.other_answers: dict[str, Any] = {}
         self.headers_seen: list[str] = []
         self.may_answer = threading.Event()
         self.may_answer.set()
@@ -50,10 +52,12 @@ class ScriptedServer(ThreadingHTTPServer):
         self.server_close()
 
     def analyze(self, request: dict[str, Any]) -> tuple[int, Any]:
+        if "text" in request:
+            return 200, report_on(request["text"], self.marks, self.topics if request.get("stance", True) else [])
         article = extract_article(request["html"], request["url"])
         if article is None:
             return 200, Report("not_article", "", {}).to_dict()
-        return 200, report_on(article.text, self.marks, self.topics)
+        return 200, report_on(article.text, self.marks)
 
     def reply_with(self, report: dict[str, Any]) -> None:
         self.answer = lambda _: (200, report)
@@ -73,6 +77,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path != "/v1/analyze":
+            return self._send(200, self.server.other_answers.get(self.path, {}))
         self.server.posts.append(request)
         self.server.may_answer.wait()
         self._send(*self.server.answer(request))

@@ -146,7 +146,7 @@ def test_the_check_on_saved_pages_notices_a_careless_locator(browser, script):
     report = browser.analyze()
     assert check_placement(browser, report).wrong == []
     browser.in_content_script(
-        """() => { Align.place = (quotes, page) => quotes.map(({text}) =>
-          ({start: page.text.indexOf(text), end: page.text.indexOf(text) + text.length})); }"""
+        """() => { Align.place = function* (quotes, page) { return quotes.map(({text}) =>
+          ({start: page.text.indexOf(text), end: page.text.indexOf(text) + text.length})); }; }"""
     )
     assert check_placement(browser, report).wrong == [("out of order", TARGET)]

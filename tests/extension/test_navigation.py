@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .driver import page_source
+from .base import page_source
 
 NEW_STORY = """document.querySelector("article").innerHTML =
   "<p>The library will open on Sundays from May, the librarian said.</p><p>It has lent more books this year.</p>" """
@@ -65,7 +65,7 @@ def test_a_second_click_does_not_cancel_the_first(browser, script, page):
     page.wait_for_timeout(1000)
     script.may_answer.set()
     browser.wait_for_outcome()
-    assert len(script.posts) == 1
+    assert ["html" in post for post in script.posts] == [True, False]
 
 
 def test_a_page_that_is_still_loading_is_read_whole(browser, script, page):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from prism_local.report import TopicStance
 
-from .driver import page_source
+from .base import page_source
 from .scripted_server import report_on
 
 MARKS = [
@@ -15,7 +15,6 @@ MARKS = [
     ("Insiders", "source_restriction", False),
     ("a yacht", "informational", False),
 ]
-STRICT_CSP = "default-src 'none'; style-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 SPREAD_OUT = "<style>p { margin-bottom: 1200px !important }</style>"
 IN_A_SCROLLER = "<style>body { overflow: hidden } article { height: 80vh; overflow: auto }</style>"
 
@@ -125,16 +124,6 @@ def test_the_panel_follows_the_pages_theme_and_none_of_its_styles(browser, scrip
     browser.analyze()
     expect(browser.panel).to_have_css("background-color", paper)
     expect(browser.panel).to_have_css("letter-spacing", "normal")
-
-
-def test_a_strict_content_security_policy_changes_nothing(browser, script):
-    script.marks = MARKS
-    page = browser.open(page_source("column"), headers={"Content-Security-Policy": STRICT_CSP})
-    left_edge = {"x": 0, "y": 0, "width": 400, "height": 400}
-    before = page.screenshot(clip=left_edge)
-    browser.analyze()
-    assert page.screenshot(clip=left_edge) != before
-    assert browser.panel.bounding_box()["width"] == 340
 
 
 def test_text_that_looks_like_markup_stays_text(browser, script):

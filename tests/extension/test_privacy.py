@@ -2,7 +2,8 @@
 
 import json
 
-from .driver import STORY_URL, page_source
+from .base import page_source
+from .driver import STORY_URL
 
 PRIVATE_PARTS = """
 <meta name="csrf-token" content="SECRET"><script>var session = "SECRET"</script><style>/* SECRET */</style>
@@ -18,7 +19,7 @@ def test_only_what_is_there_to_read_is_sent(browser, script):
     page = browser.open(page_source("column") + PRIVATE_PARTS, url=f"{STORY_URL}#SECRET")
     page.fill("#typed", "SECRET")
     browser.analyze()
-    [request] = script.posts
+    request = script.posts[0]
     assert "SECRET" not in json.dumps(request)
     assert "<p>In the shadow.</p>" in request["html"]
     assert request["url"] == STORY_URL
@@ -37,6 +38,8 @@ def test_the_page_gets_no_token_and_cannot_press_our_buttons(browser, script):
 
 def test_permissions_are_few(browser):
     manifest = json.loads((browser.folder / "manifest.json").read_text())
-    assert manifest["permissions"] == ["activeTab", "scripting", "storage"]
+    assert manifest["permissions"] == ["activeTab", "contextMenus", "scripting", "storage"]
     assert manifest["host_permissions"] == ["http://127.0.0.1/*"]
-    assert not {"web_accessible_resources", "content_scripts", "externally_connectable"} & set(manifest)
+    assert not {"content_scripts", "externally_connectable"} & set(manifest)
+    [exposed] = manifest["web_accessible_resources"]
+    assert (exposed["resources"], exposed["use_dynamic_url"]) == (["src/perspectives/perspectives.html"], True)

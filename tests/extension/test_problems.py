@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from support.servers import free_port
 
-from .driver import page_source
+from .base import page_source
 
 
 def test_server_stopped(browser):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .driver import page_source
+from .base import page_source
 
 STANCE_WORDS = {"left": "Leans left", "right": "Leans right", "mixed": "Argues both ways", "none": "Takes no side"}
 

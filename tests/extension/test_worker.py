@@ -9,7 +9,8 @@ from collections.abc import Iterator
 
 import pytest
 
-from .driver import CHROMIUM_FLAGS, TIMEOUT_S, page_source, write_extension
+from .base import TIMEOUT_S, page_source, write_extension
+from .driver import CHROMIUM_FLAGS
 from .scripted_server import ScriptedServer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell to pass Chromium its pipes")
@@ -99,8 +100,10 @@ def test_a_slow_analysis_outlives_the_idle_limit(waiting):
     assert "sentences marked" in outcome(browser).lower()
 
 
-def test_a_stopped_worker_is_reported(waiting):
-    browser, _ = waiting
+def test_a_request_outlives_a_stopped_worker(waiting):
+    browser, server = waiting
     browser.send("ServiceWorker.enable")
     browser.send("ServiceWorker.stopAllWorkers")
-    assert "interrupted" in outcome(browser)
+    wait_for(lambda: len(server.posts) == 2)
+    server.may_answer.set()
+    assert "sentences marked" in outcome(browser).lower()

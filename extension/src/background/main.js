@@ -1,57 +1,46 @@
-// Connects the browser's events to the toolbar and the server. It keeps no state, as it may be stopped at any time.
+// Connects the browser's events to the pages and the server. It keeps no state, as it may be stopped at any time.
 
-import { analyze, ServerFailure } from "./server.js";
-import { showBadge, toggle } from "./toolbar.js";
+import { readCredentials } from "../server/credentials.js";
+import { automaticSites, EVERY_SITE, setAutomatic, siteOf } from "../sites.js";
+import { answer } from "./requests.js";
+import { deliver, showBadge } from "./toolbar.js";
 
-/** @import {Analyze, Badge, Reply, Sensitivity} from "../protocol.js" */
+/** @import {Note, ServerRequest} from "../protocol.js" */
 
-/** Browsers stop a background script that calls no extension API for 30 s, even while it awaits a fetch. */
-const KEEP_ALIVE_MS = 10_000;
-
-// These reject when the tab has closed or its window has lost the focus, and then there is nobody to tell.
-chrome.action.onClicked.addListener((tab) => {
-  if (tab.id !== undefined) toggle(tab.id).catch(console.debug);
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  await chrome.contextMenus.removeAll();
+  chrome.contextMenus.create({ id: "selection", title: "Analyse the selection", contexts: ["selection"] });
+  if (reason === "install" && !(await readCredentials())) await chrome.runtime.openOptionsPage();
 });
 
-chrome.runtime.onMessage.addListener((/** @type {Badge} */ badge, { tab }) => {
-  if (tab?.id !== undefined) showBadge(tab.id, badge).catch(console.debug);
+chrome.action.onClicked.addListener((tab) => deliver(tab, "icon"));
+chrome.commands.onCommand.addListener((_, tab) => tab && deliver(tab, "shortcut"));
+chrome.contextMenus.onClicked.addListener(({ selectionText }, tab) => tab && deliver(tab, "selection", selectionText));
+
+// This also reports a navigation without a reload. The address is withheld for a site that we have no permission for.
+chrome.tabs.onUpdated.addListener(async (_, { status, url }, tab) => {
+  const site = siteOf(tab.url);
+  if (!site || tab.incognito || !(url || status === "complete")) return;
+  const sites = await automaticSites();
+  if (!sites.includes(site) && !sites.includes(EVERY_SITE)) return;
+  const isServersPage = tab.url?.startsWith(`http://127.0.0.1:${(await readCredentials())?.port}/`);
+  if (!isServersPage) deliver(tab, "automatic");
+});
+
+chrome.runtime.onMessage.addListener((/** @type {Note} */ note, { tab }, respond) => {
+  const site = siteOf(tab?.url);
+  // This rejects when the tab has closed, and then there is nobody to tell.
+  if (note.kind === "badge" && tab?.id !== undefined) showBadge(tab.id, note).catch(console.debug);
+  if (note.kind === "settings") chrome.runtime.openOptionsPage();
+  if (note.kind !== "always" || !site) return false;
+  setAutomatic(site, note.on).then(respond, () => {
+    // Firefox asks for a permission only from one of the extension's own pages.
+    chrome.tabs.create({ url: `/src/options/options.html#${new URLSearchParams({ site })}` });
+    respond(false);
+  });
+  return true;
 });
 
 chrome.runtime.onConnect.addListener((port) => {
-  port.onMessage.addListener((/** @type {Analyze} */ request) => answer(request, port));
+  port.onMessage.addListener((/** @type {ServerRequest} */ message) => answer(message, port));
 });
-
-/**
- * @param {Analyze} request
- * @param {chrome.runtime.Port} port
- */
-async function answer(request, port) {
-  const abandoned = new AbortController();
-  port.onDisconnect.addListener(() => abandoned.abort(chrome.runtime.lastError));
-  /** @param {Reply} message */
-  const reply = (message) => {
-    if (!abandoned.signal.aborted) port.postMessage(message);
-  };
-  const keepAlive = setInterval(() => chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
-  try {
-    const body = { ...request.page, sensitivity: await rememberedSensitivity(request.sensitivity) };
-    const report = await analyze(body, abandoned.signal, (stage) => reply({ kind: "progress", stage }));
-    reply({ kind: "report", report });
-  } catch (error) {
-    if (error instanceof ServerFailure) reply({ kind: "failure", failure: error.failure });
-    else reply({ kind: "failure", failure: { code: "interrupted", detail: String(error) } });
-  } finally {
-    clearInterval(keepAlive);
-  }
-}
-
-/**
- * @param {Sensitivity | undefined} chosen
- * @returns {Promise<Sensitivity | undefined>} Undefined, which leaves it to the server, until the reader chooses.
- */
-async function rememberedSensitivity(chosen) {
-  if (chosen) await chrome.storage.local.set({ sensitivity: chosen });
-  /** @type {{sensitivity?: Sensitivity}} */
-  const { sensitivity } = await chrome.storage.local.get("sensitivity");
-  return sensitivity;
-}

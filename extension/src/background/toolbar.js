@@ -1,49 +1,48 @@
-// The toolbar icon: what a click does, and the badge.
+// Starts our scripts in a tab, and shows their state on the toolbar icon.
 
-/** @import {Badge, Toggle} from "../protocol.js" */
+import { automaticSites, EVERY_SITE, siteOf } from "../sites.js";
+
+/** @import {Badge, Command, Trigger} from "../protocol.js" */
 
 /** Classic scripts that share one scope, in order of dependence. */
-const CONTENT_SCRIPTS = [
-  "reading",
-  "capture",
-  "fold",
-  "align",
-  "locate",
-  "paint",
-  "wording",
-  "elements",
-  "card",
-  "results",
-  "panel",
-  "watch",
-  "main",
-].map((name) => `/src/content/${name}.js`);
+const CONTENT_SCRIPTS = `pace reading fold capture align locate paint wording elements settings link sources watch
+  correction card topics sentences library panel view analysis main`
+  .split(/\s+/)
+  .map((name) => `/src/content/${name}.js`);
 
 const BADGE_COLOR = "#4a5060";
 
 /**
- * Tabs whose click is still being delivered. A second click would inject the scripts again, under a running analysis.
- * @type {Set<number>}
+ * @param {chrome.tabs.Tab} tab
+ * @param {Trigger} trigger
+ * @param {string} [selection]
  */
-const clicked = new Set();
-
-/** @param {number} tabId */
-export async function toggle(tabId) {
-  if (clicked.has(tabId)) return;
-  clicked.add(tabId);
-  await deliverClick(tabId).finally(() => clicked.delete(tabId));
+export function deliver(tab, trigger, selection) {
+  const tabId = tab.id;
+  if (tabId === undefined) return;
+  const deliverNow = async () => {
+    const panelCss = await (await fetch(chrome.runtime.getURL("src/content/panel.css"))).text();
+    /** @type {Command} */
+    const command = { trigger, selection, panelCss, always: await isAlwaysOn(tab) };
+    const send = () => chrome.tabs.sendMessage(tabId, command, { frameId: 0 });
+    const readable = await send()
+      .catch(() => inject(tabId).then(send))
+      .catch(() => false);
+    if (!readable && trigger !== "automatic") await explainUnavailable(tabId);
+  };
+  // One at a time, or a second would inject the scripts again under a running analysis. A double click counts once.
+  // This rejects when the tab has closed or its window has lost the focus, and then there is nobody to tell.
+  navigator.locks
+    .request(`${trigger}-${tabId}`, { ifAvailable: trigger === "icon" }, (lock) => {
+      return lock && navigator.locks.request(`tab-${tabId}`, deliverNow);
+    })
+    .catch(console.debug);
 }
 
-/** @param {number} tabId */
-async function deliverClick(tabId) {
-  const panelCss = await (await fetch(chrome.runtime.getURL("src/content/panel.css"))).text();
-  /** @type {Toggle} */
-  const message = { kind: "toggle", panelCss };
-  const send = () => chrome.tabs.sendMessage(tabId, message, { frameId: 0 });
-  const shown = await send()
-    .catch(() => inject(tabId).then(send))
-    .catch(() => false);
-  if (!shown) await explainUnavailable(tabId);
+/** @param {chrome.tabs.Tab} tab */
+async function isAlwaysOn(tab) {
+  const [site, sites] = [siteOf(tab.url), await automaticSites()];
+  return !site || tab.incognito || sites.includes(EVERY_SITE) ? null : sites.includes(site);
 }
 
 /** @param {number} tabId */

@@ -36,10 +36,10 @@ var Align = (() => {
   /**
    * @param {Quote[]} quotes
    * @param {Haystack} page
-   * @returns {(import("../protocol.js").Span | null)[]} One for each quote.
+   * @returns {Steps<(import("../protocol.js").Span | null)[]>} One for each quote.
    */
-  function place(quotes, page) {
-    const chain = settledChain(scoredCandidates(quotes, page), page.text.length);
+  function* place(quotes, page) {
+    const chain = yield* settledChain(yield* scoredCandidates(quotes, page), page.text.length);
     /** @type {(Candidate | null)[]} */
     const places = quotes.map(() => null);
     chain.forEach((choice, i) => {
@@ -64,12 +64,13 @@ var Align = (() => {
   /**
    * @param {Quote[]} quotes
    * @param {Haystack} page
-   * @returns {Candidate[][]} For each quote, in page order.
+   * @returns {Steps<Candidate[][]>} For each quote, in page order.
    */
-  function scoredCandidates(quotes, page) {
+  function* scoredCandidates(quotes, page) {
     /** @type {number[][]} */
     const starts = quotes.map(() => []);
     for (const [text, copies] of Map.groupBy(quotes.keys(), (i) => quotes[i].text)) {
+      yield;
       const found = occurrences(page.text, text);
       const spare = found.length - copies.length;
       if (Math.abs(spare) > MAX_SPARE_OCCURRENCES) continue;
@@ -79,17 +80,21 @@ var Align = (() => {
       });
     }
     const bodyLook = commonest(starts.filter((found) => found.length === 1).map(([start]) => page.look(start)));
-    return quotes.map(({ text, opens, closes }, quote) =>
-      starts[quote].map((start) => {
+    /** @type {Candidate[][]} */
+    const candidates = quotes.map(() => []);
+    for (const [quote, { text, opens, closes }] of quotes.entries()) {
+      for (const start of starts[quote]) {
         const end = start + text.length;
         let score = SCORE.found;
         if (page.breaks.has(start) === opens) score += SCORE.edge;
         if (page.breaks.has(end) === closes) score += SCORE.edge;
         if (page.look(start) === bodyLook) score += SCORE.bodyLook;
         if (starts[quote].length > 1 && page.isConcealed(start, end)) score += SCORE.concealed;
-        return { quote, start, end, score };
-      }),
-    );
+        candidates[quote].push({ quote, start, end, score });
+        yield;
+      }
+    }
+    return candidates;
   }
 
   /**
@@ -111,14 +116,14 @@ var Align = (() => {
    * The best chain, without the sentences that an equally good chain puts somewhere else.
    * @param {Candidate[][]} candidates
    * @param {number} length
-   * @returns {Candidate[]}
+   * @returns {Steps<Candidate[]>}
    */
-  function settledChain(candidates, length) {
+  function* settledChain(candidates, length) {
     // Equal chains are decided for the earliest, so the mirror image gives the latest. Where they agree, all do.
     /** @param {Candidate} candidate */
     const mirror = (candidate) => ({ ...candidate, start: length - candidate.end, end: length - candidate.start });
-    const earliest = bestChain(candidates, length);
-    const mirrored = bestChain(candidates.map((options) => options.map(mirror)).reverse(), length);
+    const earliest = yield* bestChain(candidates, length);
+    const mirrored = yield* bestChain(candidates.map((options) => options.map(mirror)).reverse(), length);
     const latest = new Map(mirrored.map(mirror).map(({ quote, start }) => [quote, start]));
 
     /** @type {Candidate[]} */
@@ -140,9 +145,9 @@ var Align = (() => {
   /**
    * @param {Candidate[][]} candidates
    * @param {number} length
-   * @returns {Candidate[]} At most one for each quote, in order and not overlapping.
+   * @returns {Steps<Candidate[]>} At most one for each quote, in order and not overlapping.
    */
-  function bestChain(candidates, length) {
+  function* bestChain(candidates, length) {
     /** @typedef {{last: Candidate, total: number, before: Chain | undefined}} Chain */
     /** @type {(a: Chain | undefined, b: Chain | undefined) => Chain | undefined} */
     const better = (a, b) => (a && b ? ((a.total - b.total || b.last.end - a.last.end) >= 0 ? a : b) : (a ?? b));
@@ -160,6 +165,7 @@ var Align = (() => {
     /** @type {Map<number, Chain>} */
     let previous = new Map();
     for (const options of candidates) {
+      yield;
       const chains = options.map((last) => {
         const beside = previous.get(last.start);
         const before = better(bestUpTo(last.start), beside && { ...beside, total: beside.total + SCORE.neighbour });
@@ -176,5 +182,5 @@ var Align = (() => {
     return chosen.reverse();
   }
 
-  return { place };
+  return { place, commonest };
 })();

@@ -1,5 +1,12 @@
 // Writes the markup that the server gets: what the reader can see, and the structure that tells article from menu.
 
+/**
+ * @typedef {object} Captured
+ * @property {{html: string, title: string, url: string}} page
+ * @property {{text: string, folded: string, look: string}[]} paragraphs Every block of prose, in the article or not.
+ * @property {ShadowRoot[]} roots
+ */
+
 /* exported Capture */
 var Capture = (() => {
   /** A list of what to keep, because other attributes carry session ids, form values and megabytes of state. */
@@ -10,17 +17,44 @@ var Capture = (() => {
   const META_NAMES = /^(og:(type|title|url|site_name|locale)|article:\w+_time|author|date(Published)?)$/i;
   const VOID_ELEMENTS = new Set("area br col hr img input source track wbr".split(" "));
 
-  /** @returns {import("../protocol.js").CapturedPage} */
-  function page() {
+  /**
+   * @param {Set<Element>} leftOut Elements whose markup is not wanted. Their paragraphs are still listed.
+   * @returns {Steps<Captured>}
+   */
+  function* page(leftOut) {
     const parts = [`<!doctype html><html${attributes(document.documentElement)}><head>${head()}</head>`];
-    Reading.walk({
-      enter: (element) => parts.push(`<${element.localName}${attributes(element)}>`),
-      leave: (element) => parts.push(VOID_ELEMENTS.has(element.localName) ? "" : `</${element.localName}>`),
-      text: (node) => parts.push(escape(node.data)),
+    /** @type {Map<Element, string>} */
+    const blocks = new Map();
+    /** @type {ShadowRoot[]} */
+    const roots = [];
+    let [skipping, afterBreak] = [0, false];
+    yield* Reading.walk({
+      enter(element, isBlock) {
+        afterBreak ||= isBlock;
+        if (element.shadowRoot) roots.push(element.shadowRoot);
+        if (leftOut.has(element)) skipping++;
+        if (!skipping) parts.push(`<${element.localName}${attributes(element)}>`);
+      },
+      leave(element, isBlock) {
+        afterBreak ||= isBlock;
+        if (!skipping && !VOID_ELEMENTS.has(element.localName)) parts.push(`</${element.localName}>`);
+        if (leftOut.has(element)) skipping--;
+      },
+      text({ data }, block) {
+        if (!skipping) parts.push(escape(data));
+        blocks.set(block, (blocks.get(block) ?? "") + (afterBreak ? " " : "") + data);
+        afterBreak = false;
+      },
     });
-    parts.push("</html>");
+    const paragraphs = [];
+    for (const [block, written] of blocks) {
+      const text = written.replace(/\s+/g, " ").trim().toWellFormed();
+      if (Reading.isProse(text)) paragraphs.push({ text, folded: Fold.text(text), look: Reading.look(block) });
+      yield;
+    }
     // A script that cuts a teaser short can leave half of an emoji, which is not valid in UTF-8.
-    return { html: parts.join("").toWellFormed(), title: document.title.toWellFormed(), url: address() };
+    const html = `${parts.join("")}</html>`.toWellFormed();
+    return { page: { html, title: document.title.toWellFormed(), url: address() }, paragraphs, roots };
   }
 
   function head() {

@@ -6,28 +6,54 @@ var Card = class {
   static REST_MS = 200;
   static GAP_PX = 8;
 
-  element = Elements.make("div", { class: "card", role: "tooltip", popover: "manual" });
+  element = Elements.make("div", { class: "card", role: "dialog", "aria-label": "Mark", lang: "en", popover: "manual" });
   /** @type {Located[]} */
-  marks = [];
-  /** @type {{mark: Located, anchor: () => DOMRect | undefined} | null} */
+  #marks = [];
+  /** @type {{mark: Located, x?: number, part: number, opener?: HTMLElement} | null} */
   #shown = null;
   #timer = 0;
+  #corrections;
+  #mount;
 
-  /** @param {AbortSignal} signal Ends the listening. */
-  constructor(signal) {
+  /**
+   * @param {AbortSignal} signal Ends the listening.
+   * @param {InstanceType<typeof Corrections>} corrections
+   * @param {() => void} mount Puts the element on the page.
+   */
+  constructor(signal, corrections, mount) {
+    this.#corrections = corrections;
+    this.#mount = mount;
     const options = { signal, capture: true, passive: true };
     addEventListener("pointermove", (event) => this.#onPointer(event), options);
     addEventListener("pointerup", (event) => this.#onPointer(event), options);
     addEventListener("scroll", () => this.#position(), options);
     addEventListener("resize", () => this.#position(), options);
-    addEventListener("keydown", (event) => event.key === "Escape" && this.hide(), options);
+    addEventListener("keydown", (event) => event.key === "Escape" && this.#onEscape(), options);
+    // Many sites bind the space bar.
+    this.element.addEventListener("keydown", (event) => event.stopPropagation());
+    signal.addEventListener("abort", () => clearTimeout(this.#timer));
+  }
+
+  /**
+   * An open card stays open if its mark is still there: a live page must not close it under the reader's hand.
+   * @param {Located[]} marks
+   */
+  setMarks(marks) {
+    this.#marks = marks;
+    const shown = this.#shown;
+    const mark = marks.find(({ key, sentence }) => key === shown?.mark.key && sentence.type === shown.mark.sentence.type);
+    this.#shown = shown && mark ? { ...shown, mark } : null;
+    this.#position();
   }
 
   /**
    * @param {Located} mark
-   * @param {() => DOMRect | undefined} anchor The box to sit beside, measured again as the page scrolls.
+   * @param {{x?: number, part?: number, opener?: HTMLElement}} place The pointer's x and the range under it, or else the
+   *   control that the card follows in the order of tabbing.
    */
-  show(mark, anchor = () => mark.ranges.at(-1)?.getBoundingClientRect()) {
+  show(mark, { x, part = 0, opener }) {
+    this.hide();
+    this.#mount();
     const { make, typeLabel } = Elements;
     const { sentence } = mark;
     const points = Array.from(sentence.text);
@@ -42,9 +68,9 @@ var Card = class {
         sentence.quoted && make("p", { class: "muted" }, "These are someone’s quoted words, not the writer’s own."),
         make("p", { class: "muted certainty" }, Wording.certainty(sentence.bias)),
       ),
+      this.#corrections.controls(mark, () => this.#position()),
     );
-    clearTimeout(this.#timer);
-    this.#shown = { mark, anchor };
+    this.#shown = { mark, x, part, opener };
     this.#position();
   }
 
@@ -54,6 +80,11 @@ var Card = class {
     this.#position();
   }
 
+  #onEscape() {
+    if (this.element.matches(":focus-within")) this.#shown?.opener?.focus();
+    this.hide();
+  }
+
   /** @param {PointerEvent} event */
   #onPointer(event) {
     clearTimeout(this.#timer);
@@ -61,7 +92,7 @@ var Card = class {
     // The reader is selecting text, or using the card or the panel.
     if (event.buttons || path.includes(this.element.getRootNode())) return;
     const [target] = path;
-    if (!(target instanceof Element) || !this.marks.length) return;
+    if (!(target instanceof Element) || !this.#marks.length) return;
     this.#timer = setTimeout(() => this.#showAt(target, event.clientX, event.clientY), Card.REST_MS);
   }
 
@@ -75,16 +106,12 @@ var Card = class {
     const slack = Card.GAP_PX / 2;
     /** @param {DOMRect} box */
     const holds = (box) => box.left <= x && x <= box.right && box.top - slack <= y && y <= box.bottom + slack;
-    for (const mark of this.marks) {
-      for (const range of mark.ranges) {
+    for (const mark of this.#marks) {
+      for (const [part, range] of mark.ranges.entries()) {
         // A menu or a dialog may lie over the mark.
         const uncovered = range.intersectsNode(target) || [...Reading.ancestors(range.startContainer)].includes(target);
         if (!uncovered || !Array.from(range.getClientRects()).some(holds)) continue;
-        if (this.#shown?.mark === mark) return;
-        this.show(mark, () => {
-          const { top, height } = range.getBoundingClientRect();
-          return new DOMRect(x, top, 0, height);
-        });
+        if (this.#shown?.mark !== mark) this.show(mark, { x, part });
         return;
       }
     }
@@ -92,15 +119,18 @@ var Card = class {
   }
 
   #position() {
-    const box = this.#shown?.anchor();
-    const inView = box !== undefined && box.height > 0 && box.bottom > 0 && box.top < innerHeight;
-    if (!this.element.isConnected) return;
-    this.element.togglePopover(inView);
-    if (!inView) return;
+    const { mark, x, part = 0, opener } = this.#shown ?? {};
+    const box = mark?.ranges[part]?.getBoundingClientRect();
+    // A card that was opened from the panel does not wait for the scrolling, or Tab would pass it by.
+    const isWanted = box && box.height > 0 && (opener || (box.bottom > 0 && box.top < innerHeight));
+    const isOpen = this.element.matches(":popover-open");
+    if (!isWanted) return void (isOpen && this.element.hidePopover());
+    if (!isOpen && this.element.isConnected) this.element.togglePopover(/** @type {any} */ ({ source: opener }));
     const { offsetWidth: width, offsetHeight: height, style } = this.element;
     const gap = Card.GAP_PX;
     const top = box.bottom + height + 2 * gap <= innerHeight ? box.bottom + gap : box.top - gap - height;
-    style.top = `${Math.max(gap, top)}px`;
-    style.left = `${Math.max(gap, Math.min(box.left + (box.width - width) / 2, innerWidth - width - 3 * gap))}px`;
+    const middle = x ?? box.left + box.width / 2;
+    style.top = `${Math.max(gap, Math.min(top, innerHeight - height - gap))}px`;
+    style.left = `${Math.max(gap, Math.min(middle - width / 2, innerWidth - width - 3 * gap))}px`;
   }
 };

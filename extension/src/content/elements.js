@@ -35,5 +35,14 @@ var Elements = (() => {
     return make("span", { class: `type ${sentence.type}` }, Wording.type(sentence).title);
   }
 
-  return { make, button, typeLabel };
+  /**
+   * @param {Notice} notice
+   * @param {...(Node | false)} actions
+   */
+  function notice({ title, body }, ...actions) {
+    const text = body.split("`").map((part, i) => (i % 2 ? make("code", {}, part) : part));
+    return make("section", { class: "notice" }, make("h2", {}, title), make("p", {}, ...text), ...actions);
+  }
+
+  return { make, button, typeLabel, notice };
 })();

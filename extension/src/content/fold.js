@@ -16,7 +16,8 @@ var Fold = (() => {
 
   /** @param {string} original */
   function text(original) {
-    return Array.from(original, point).join("");
+    // The same as folding each code point, and many times quicker on English.
+    return original.replace(/\s+/g, "").replace(/[^!-~]/gu, point);
   }
 
   /**

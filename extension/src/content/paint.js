@@ -5,14 +5,23 @@ var Paint = (() => {
   const PREFIX = "prism-";
   const PRIORITY = { current: 0, sentence: 1, words: 2 };
 
-  /** @param {Located[]} marks */
-  function marks(marks) {
-    clear();
-    for (const { sentence, ranges, words } of marks) {
-      const voice = sentence.quoted ? "-quoted" : "";
-      add(`${sentence.type}${voice}`, ranges, PRIORITY.sentence);
-      add(`words-${sentence.type}${voice}`, words, PRIORITY.words);
+  /**
+   * @param {Located[]} marks
+   * @param {(mark: Located) => boolean} isDisputed
+   */
+  function marks(marks, isDisputed) {
+    /** @type {Map<string, Range[]>} */
+    const wanted = new Map();
+    /** @type {(name: string, ranges: Range[]) => void} */
+    const add = (name, ranges) => void (wanted.get(name)?.push(...ranges) ?? wanted.set(name, [...ranges]));
+    for (const mark of marks) {
+      const name = `${mark.sentence.type}${mark.sentence.quoted ? "-quoted" : ""}`;
+      add(isDisputed(mark) ? "disputed" : name, mark.ranges);
+      if (!isDisputed(mark)) add(`words-${name}`, mark.words);
     }
+    // Firefox does not let a content script iterate over the registry, but does allow forEach.
+    CSS.highlights.forEach((_, key) => key.startsWith(PREFIX) && key !== `${PREFIX}current` && add(key.slice(PREFIX.length), []));
+    for (const [name, ranges] of wanted) set(name, ranges, name.startsWith("words") ? PRIORITY.words : PRIORITY.sentence);
   }
 
   /**
@@ -20,13 +29,7 @@ var Paint = (() => {
    * @param {Range[]} ranges
    */
   function current(ranges) {
-    CSS.highlights.delete(`${PREFIX}current`);
-    add("current", ranges, PRIORITY.current);
-  }
-
-  function clear() {
-    // Firefox does not let a content script iterate over the registry, but does allow forEach.
-    CSS.highlights.forEach((_, name) => name.startsWith(PREFIX) && CSS.highlights.delete(name));
+    set("current", ranges, PRIORITY.current);
   }
 
   /**
@@ -34,9 +37,9 @@ var Paint = (() => {
    * @param {Range[]} ranges
    * @param {number} priority
    */
-  function add(name, ranges, priority) {
-    if (!ranges.length) return;
-    const highlight = CSS.highlights.get(PREFIX + name) ?? new Highlight();
+  function set(name, ranges, priority) {
+    if (!ranges.length) return void CSS.highlights.delete(PREFIX + name);
+    const highlight = new Highlight();
     highlight.priority = priority;
     for (const range of ranges) highlight.add(range);
     CSS.highlights.set(PREFIX + name, highlight);
@@ -61,5 +64,5 @@ var Paint = (() => {
     scrollBy({ top: distance(0, innerHeight), behavior: calm ? "instant" : "smooth" });
   }
 
-  return { marks, current, clear, scrollTo };
+  return { marks, current, scrollTo };
 })();

@@ -1,22 +1,29 @@
-// Notices when the page moves on or rewrites its text without a reload. Does nothing while the page is still.
+// Notices when the page moves on or changes its text without a reload. Does nothing while the page is still.
 
 /* exported Watch */
 var Watch = class {
   /** Lets a re-render finish, and limits our work on a page that never stops changing. */
   static SETTLE_MS = 400;
+  /** With more, we take it that there is new text, and keep no more of the page's nodes alive. */
+  static MAX_ADDED_NODES = 500;
 
-  #address = Watch.#currentAddress();
-  #observer = new MutationObserver(() => this.#onMutation());
-  /** @type {Map<Range, string>} */
-  #texts = new Map();
+  #address = Watch.currentAddress();
+  #observer = new MutationObserver((records) => this.#onMutation(records));
+  /** @type {Located[]} */
+  #followed = [];
+  /** @type {Set<Node>} */
+  #added = new Set();
+  #wasClicked = false;
   #timer = 0;
+  #signal;
   #handlers;
 
   /**
    * @param {AbortSignal} signal Ends the watch.
-   * @param {{onLeave: () => void, onRewrite: () => void}} handlers
+   * @param {{onLeave: () => void, onRewrite: () => void, onGrowth: () => void}} handlers
    */
   constructor(signal, handlers) {
+    this.#signal = signal;
     this.#handlers = handlers;
     const check = () => this.hasLeft && handlers.onLeave();
     // A content script cannot see the page call pushState. Without the Navigation API, the next mutation tells us.
@@ -25,6 +32,8 @@ var Watch = class {
     navigation?.addEventListener("currententrychange", check, { signal });
     addEventListener("popstate", check, { signal });
     addEventListener("pagehide", handlers.onLeave, { signal });
+    addEventListener("click", (event) => this.#onClick(event), { signal, capture: true, passive: true });
+    document.addEventListener("visibilitychange", () => this.#checkSoon(), { signal });
     this.#observe(document);
     signal.addEventListener("abort", () => {
       this.#observer.disconnect();
@@ -32,19 +41,27 @@ var Watch = class {
     });
   }
 
-  get hasLeft() {
-    return Watch.#currentAddress() !== this.#address;
-  }
-
-  /** @param {Range[]} ranges Those whose text should stay as it is now. */
-  follow(ranges) {
-    this.#texts = new Map(ranges.map((range) => [range, String(range)]));
-    for (const root of new Set(ranges.map((range) => range.startContainer.getRootNode()))) this.#observe(root);
-  }
-
   /** A fragment is a place in the same article, unless it is a router's, like `#/story` or `#!story`. */
-  static #currentAddress() {
+  static currentAddress() {
     return location.href.replace(/#(?![/!]).*/, "");
+  }
+
+  get hasLeft() {
+    return Watch.currentAddress() !== this.#address;
+  }
+
+  /**
+   * @param {Located[]} located Their text should stay as it is.
+   * @param {ShadowRoot[]} roots
+   */
+  follow(located, roots) {
+    this.#followed = located.filter(({ ranges }) => ranges.length);
+    for (const root of roots) this.#observe(root);
+    for (const root of new Set(this.#followed.map(({ ranges }) => ranges[0].startContainer.getRootNode()))) {
+      this.#observe(root);
+    }
+    // Locating takes several tasks, and the page may have changed between them.
+    if (this.#followed.length) this.#checkSoon();
   }
 
   /**
@@ -52,7 +69,7 @@ var Watch = class {
    * @param {Event & {navigationType?: string}} event
    */
   #excuseTidying({ navigationType }) {
-    const [before, now] = [new URL(this.#address), new URL(Watch.#currentAddress())];
+    const [before, now] = [new URL(this.#address), new URL(Watch.currentAddress())];
     const onlyQuery = before.pathname === now.pathname && before.hash === now.hash;
     if (navigationType === "replace" && onlyQuery) this.#address = now.href;
   }
@@ -62,14 +79,47 @@ var Watch = class {
     this.#observer.observe(root, { subtree: true, childList: true, characterData: true });
   }
 
-  #onMutation() {
+  /** @param {MutationRecord[]} records */
+  #onMutation(records) {
     if (this.hasLeft) return this.#handlers.onLeave();
+    for (const { type, target, addedNodes } of records) {
+      for (const node of type === "characterData" ? [target] : addedNodes) {
+        if (this.#added.size <= Watch.MAX_ADDED_NODES) this.#added.add(node);
+      }
+    }
+    this.#checkSoon();
+  }
+
+  /**
+   * "Read more" often changes only a class, and observing attributes would wake us for every animation.
+   * @param {Event} event
+   */
+  #onClick({ target }) {
+    if (target instanceof Element && target.id === Reading.OUR_HOST_ID) return;
+    this.#wasClicked = true;
+    this.#checkSoon();
+  }
+
+  /** A tab that nobody is looking at waits until somebody does. */
+  #checkSoon() {
+    if (this.#signal.aborted || document.hidden) return;
     this.#timer ||= setTimeout(() => {
-      this.#timer = 0;
-      const changed = [...this.#texts].some(
-        ([range, text]) => !range.startContainer.isConnected || String(range) !== text,
+      const hasGrown =
+        this.#wasClicked || this.#added.size > Watch.MAX_ADDED_NODES || [...this.#added].some(Watch.#mayHoldProse);
+      [this.#timer, this.#wasClicked, this.#added] = [0, false, new Set()];
+      const isRewritten = this.#followed.some(
+        ({ ranges, written }) => !ranges[0].startContainer.isConnected || ranges.join("") !== written,
       );
-      if (changed) this.#handlers.onRewrite();
+      if (isRewritten) this.#handlers.onRewrite();
+      else if (hasGrown) this.#handlers.onGrowth();
     }, Watch.SETTLE_MS);
+  }
+
+  /** @param {Node} node */
+  static #mayHoldProse(node) {
+    const element = node instanceof Element ? node : node.parentElement;
+    if (!node.isConnected || (element && Reading.isNeverRead(element))) return false;
+    if (Reading.isProse(node.textContent ?? "")) return true;
+    return node instanceof Element && [node, ...node.querySelectorAll("*")].some(({ shadowRoot }) => shadowRoot);
   }
 };

@@ -33,6 +33,7 @@ var Wording = (() => {
       body: "The first start downloads them, which can take a few minutes. Leave this open and the analysis will begin.",
     },
     busy: { title: "The server is busy…", body: "Leave this open and the analysis will begin when it is free." },
+    restarting: { title: "The server has gone away…", body: "If it is restarting, the analysis will go on." },
   };
 
   /** @type {Record<"not_article" | "unsupported_language", Notice>} */
@@ -48,6 +49,7 @@ var Wording = (() => {
   };
 
   const PAGE_LOADING = { title: "Waiting for the page…", body: "The analysis will begin when it has loaded." };
+  const STANCE_PENDING = "Working this out…";
   const NO_TOPIC = "This article is about no topic we know, so we cannot say where it stands.";
   const NO_MARKS = "No sentence was marked. That does not make the article unbiased or true.";
   const CAVEAT = "A model’s estimates, which can be wrong. It checks no facts, and unmarked does not mean fair.";
@@ -59,9 +61,9 @@ var Wording = (() => {
   function failure({ code, port, detail }) {
     /** @type {Record<typeof code, [string, string]>} */
     const notices = {
-      not_configured: [
+      not_paired: [
         "This copy of the extension is not set up",
-        "Run `prism-local extension` and load the folder that it prints in place of this one.",
+        "Start the server with `prism-local serve`, then pair with it in the extension’s settings.",
       ],
       server_stopped: [
         "The server is not running",
@@ -73,28 +75,42 @@ var Wording = (() => {
       ],
       other_program: [
         `Another program is using port ${port}`,
-        "The page was not sent to it. Stop that program, or choose a free port with " +
-          "`prism-local serve --port N` and `prism-local extension --port N`.",
+        "Nothing was sent to it. Stop that program, or choose a free port with `prism-local serve --port N`. " +
+          "A paired extension must then be paired on that port.",
       ],
       wrong_token: [
         "The server has a different token",
         `Run \`prism-local extension\` to renew this extension’s. If that does not help, the server on port ${port} ` +
           "is somebody else’s, or needs restarting.",
       ],
+      pairing_lost: [
+        "The server has a different token",
+        `If you rotated it, pair again in the extension’s settings. If not, the server on port ${port} is somebody ` +
+          "else’s.",
+      ],
       wrong_version: [
         "The server is a different version",
-        "Restart the server, run `prism-local extension`, then reload the extension on the browser’s extensions page.",
+        "Update prism-local and restart the server. Then update the extension: from its store, or by running " +
+          "`prism-local extension` and reloading it on the browser’s extensions page.",
       ],
       too_large: [
         "This page is too large",
         detail ?? "It has over 5 MB of markup. Paste the article into the page that `prism-local serve` links to.",
       ],
-      server_error: ["The server could not analyse this page", detail ?? ""],
+      server_error: ["The server could not do that", detail ?? ""],
       interrupted: ["The analysis was interrupted", `${detail ?? ""} If trying again does not help, reload the page.`],
       page_changed: ["The page has changed", "The text that was analysed is no longer here."],
     };
     const [title, body] = notices[code];
     return { title, body };
+  }
+
+  /**
+   * A notice in one line, for where there is no room for a heading.
+   * @param {Notice} notice
+   */
+  function line({ title, body }) {
+    return `${title}. ${body.replaceAll(/`(.*?)`/g, "“$1”")}`;
   }
 
   /** @param {import("../protocol.js").Sentence} sentence */
@@ -118,15 +134,18 @@ var Wording = (() => {
   }
 
   return {
+    TYPES,
     STANCES,
     SENSITIVITIES,
     STAGES,
     STATUSES,
     PAGE_LOADING,
+    STANCE_PENDING,
     NO_TOPIC,
     NO_MARKS,
     CAVEAT,
     failure,
+    line,
     type,
     certainty,
     count,

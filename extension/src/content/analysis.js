@@ -1,0 +1,235 @@
+// One analysis, kept up to date with its page until the reader closes it or the page moves on.
+
+/* exported Analysis */
+var Analysis = class {
+  /** When fewer of the sentences remain, the page is showing something else. */
+  static SAME_ARTICLE_SHARE = 0.5;
+  /** How long a re-render may leave the article blank. */
+  static BLANK_MS = 1000;
+  /** A page whose changes add nothing to the article is looked at less and less often. */
+  static UPDATE_DELAY_MS = { min: 100, max: 6400 };
+  /** An article can arrive after its page. A mailbox or a shop, which never becomes one, is then left alone. */
+  static MAX_LOOKS_FOR_ARTICLE = 4;
+
+  /** After a navigation the old story can linger under the new address, and must not enter the history again. */
+  static #lastRead = "";
+
+  /** @type {"working" | "shown" | "problem" | "closed"} */
+  state = "working";
+  #lifetime = new AbortController();
+  /** @type {AbortController | null} The request in flight. */
+  #running = null;
+  /** @type {Reports} */
+  #reports = [];
+  /** @type {Located[]} */
+  #located = [];
+  /** @type {SettingValues | undefined} */
+  #settings;
+  /** The text whose stance is shown. */
+  #judged = "";
+  #isStale = false;
+  #isRelocating = false;
+  #updateDelayMs = Analysis.UPDATE_DELAY_MS.min;
+  #updateTimer = 0;
+  #looksLeft = 0;
+  #source;
+  #watch;
+  #onEnd;
+
+  /**
+   * @param {import("../protocol.js").Command} command
+   * @param {(cause: "dismissed" | "replaced") => void} onEnd The reader closed it, or other text took the article's place.
+   */
+  constructor(command, onEnd) {
+    const { signal } = this.#lifetime;
+    const isAutomatic = command.trigger === "automatic";
+    this.#onEnd = onEnd;
+    if (isAutomatic) this.#looksLeft = Analysis.MAX_LOOKS_FOR_ARTICLE;
+    /** @type {Source} */
+    this.#source = command.trigger === "selection" ? new SelectionSource(command.selection ?? "") : new ArticleSource();
+    this.view = new View(command, signal, () => this.dismiss());
+    this.#watch = new Watch(signal, {
+      onLeave: () => this.close(),
+      onRewrite: () => this.#relocate(),
+      onGrowth: () => this.#updateSoon(),
+    });
+    const onSettings = () => this.#onSettings();
+    chrome.storage.onChanged.addListener(onSettings);
+    signal.addEventListener("abort", () => chrome.storage?.onChanged.removeListener(onSettings));
+    this.#begin(isAutomatic).catch((error) => signal.aborted || Promise.reject(error));
+  }
+
+  get isLive() {
+    return this.state !== "closed" && !this.#watch.hasLeft;
+  }
+
+  close() {
+    this.state = "closed";
+    clearTimeout(this.#updateTimer);
+    this.#running?.abort();
+    this.#lifetime.abort();
+  }
+
+  dismiss() {
+    this.close();
+    this.#onEnd("dismissed");
+  }
+
+  /** @param {boolean} isAutomatic */
+  async #begin(isAutomatic) {
+    const { signal } = this.#lifetime;
+    // Starting our scripts and laying out the panel are each a task's worth.
+    await Pace.nextTask(signal);
+    if (!isAutomatic) this.view.open();
+    if (document.readyState === "loading") {
+      // Half an article would be analysed as if it were the whole.
+      this.view.showProgress(Wording.PAGE_LOADING);
+      await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true, signal }));
+    }
+    await this.#run(false);
+  }
+
+  /** @param {boolean} isUpdate An update shows no progress, and asks the server only if the page has new text. */
+  async #run(isUpdate) {
+    this.#running?.abort();
+    const { signal } = (this.#running = new AbortController());
+    this.#isStale = false;
+    if (!isUpdate) {
+      if (this.state !== "shown") this.state = "working";
+      this.view.showProgress(Wording.STAGES.analyzing);
+    }
+    try {
+      await this.#findSentences(isUpdate, signal);
+      if (this.state === "shown") await this.#findStance(signal);
+    } catch (error) {
+      if (signal.aborted) return;
+      if (this.state !== "shown") this.state = "problem";
+      this.view.showFailure(Link.failureOf(error), () => this.#run(false));
+    }
+    if (signal.aborted) return;
+    this.#running = null;
+    if (this.#isStale) this.#updateSoon();
+  }
+
+  /**
+   * @param {"sentences" | "stance"} kind
+   * @param {Record<string, unknown>} body
+   * @param {AbortSignal} signal
+   * @returns {Promise<import("../protocol.js").Report>}
+   */
+  async #ask(kind, body, signal) {
+    /** @param {import("../protocol.js").Stage} stage */
+    const onStage = (stage) => {
+      if (stage !== "analyzing" || this.state === "working") this.view.showProgress(Wording.STAGES[stage]);
+    };
+    const report = await Link.ask(kind, { ...body, sensitivity: this.#settings?.sensitivity }, { signal, onStage });
+    if (this.#watch.hasLeft) this.close();
+    signal.throwIfAborted();
+    this.view.showRecovered();
+    return report;
+  }
+
+  /**
+   * @param {boolean} isUpdate
+   * @param {AbortSignal} signal
+   */
+  async #findSentences(isUpdate, signal) {
+    this.#settings = await Settings.read();
+    const fresh = await this.#source.analyze((body) => this.#ask("sentences", body, signal), signal, isUpdate);
+    const status = fresh?.[0].status ?? "ok";
+    const { min, max } = Analysis.UPDATE_DELAY_MS;
+    this.#updateDelayMs = Math.min(2 * this.#updateDelayMs, max);
+    if (status !== "ok" && !(isUpdate && this.state === "shown")) return this.#showNothing(Wording.STATUSES[status]);
+
+    // With nothing new the sentences are still located again, as a re-render may have brought some back.
+    const reports = (status === "ok" && fresh) || this.#reports;
+    if (!reports.length) return;
+    const located = await Pace.run(Locate.sentences(reports, this.#source.within), signal);
+    const isMostlyMissing = Analysis.#found(located) < located.length * Analysis.SAME_ARTICLE_SHARE;
+    if (isMostlyMissing && this.state !== "shown" && (await this.#source.hasChanged(signal))) {
+      return this.#showNothing(Wording.failure({ code: "page_changed" }));
+    }
+    if (located.length > this.#located.length) this.#updateDelayMs = min;
+    this.state = "shown";
+    await this.#show(reports, located);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #findStance(signal) {
+    const [report] = this.#reports;
+    if (report.text === this.#judged) return;
+    const isFirst = !this.#judged;
+    this.view.showStance(await this.#ask("stance", { text: report.text }, signal));
+    this.#judged = report.text;
+    if (isFirst && this.#source instanceof ArticleSource && report.text !== Analysis.#lastRead) {
+      Analysis.#lastRead = report.text;
+      // The server stores nothing unless the reader has turned the history on.
+      Link.ask("history", Library.article(report)).catch(console.debug);
+    }
+  }
+
+  /**
+   * @param {Reports} reports
+   * @param {Located[]} located
+   */
+  #show(reports, located) {
+    [this.#reports, this.#located] = [reports, located];
+    this.#watch.follow(located, this.#source.roots);
+    return this.view.showSentences(located, this.#settings?.hiddenTypes ?? []);
+  }
+
+  /** @param {Notice} notice */
+  #showNothing(notice) {
+    [this.state, this.#reports, this.#located, this.#judged] = ["problem", [], [], ""];
+    this.#watch.follow([], this.#source.roots);
+    this.view.showNothing(notice, () => this.#run(false));
+  }
+
+  /** Puts the marks back on text that was drawn anew, without waiting for the server. */
+  async #relocate() {
+    if (this.#isRelocating) return;
+    this.#isRelocating = true;
+    const { signal } = this.#lifetime;
+    const [reports, needed] = [this.#reports, Analysis.#found(this.#located) * Analysis.SAME_ARTICLE_SHARE];
+    const isStillHere = async () => {
+      const located = await Pace.run(Locate.sentences(reports, this.#source.within), signal);
+      if (reports !== this.#reports) return true;
+      this.#show(reports, located);
+      return Analysis.#found(located) >= needed;
+    };
+    try {
+      if (!(await isStillHere()) && !(await Pace.sleep(Analysis.BLANK_MS, signal).then(isStillHere))) {
+        this.close();
+        return this.#onEnd("replaced");
+      }
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      this.#isRelocating = false;
+    }
+    this.#updateSoon();
+  }
+
+  #updateSoon() {
+    this.#isStale = true;
+    if (this.#running || this.#updateTimer) return;
+    if (this.state !== "shown" && !(this.state === "problem" && this.#looksLeft-- > 0)) return;
+    this.#updateTimer = setTimeout(() => {
+      this.#updateTimer = 0;
+      if (!this.#running && !this.#isRelocating) this.#run(true);
+    }, this.#updateDelayMs);
+  }
+
+  async #onSettings() {
+    const [before, now] = [this.#settings, await Settings.read()];
+    if (!before || this.state === "closed" || this.state === "problem") return;
+    this.#settings = now;
+    if (now.sensitivity !== before.sensitivity) this.#run(false);
+    else if (this.state === "shown") this.#show(this.#reports, this.#located);
+  }
+
+  /** @param {Located[]} located */
+  static #found(located) {
+    return located.filter(({ ranges }) => ranges.length).length;
+  }
+};

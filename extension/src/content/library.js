@@ -1,0 +1,79 @@
+// The panel's "Save to library" and "Other perspectives".
+
+/* exported Library */
+var Library = class {
+  static PERSPECTIVES = 5;
+
+  /** @type {import("../protocol.js").Report | null} */
+  report = null;
+  #status = Elements.make("p", { class: "muted", role: "status" });
+  #holder = Elements.make("div", { class: "perspectives", hidden: "" });
+  // The library is none of the page's business. A closed root hides the frame, and the frame's origin hides its text,
+  // which window.find could otherwise search. Its height is fixed, as that too would tell.
+  #hiding = this.#holder.attachShadow({ mode: "closed" });
+  #others = Elements.button({ class: "action", "aria-expanded": "false" }, () => this.#toggle(), "Other perspectives");
+  #save = Elements.button({ class: "action" }, () => this.#perform("Saving…", () => this.#add()), "Save to library");
+  element = Elements.make(
+    "div",
+    { class: "library" },
+    Elements.make("div", { class: "actions" }, this.#save, this.#others),
+    this.#status,
+    this.#holder,
+  );
+  #isWaiting = false;
+  #signal;
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    this.#signal = signal;
+  }
+
+  /** @param {import("../protocol.js").Report | null} report */
+  static article(report) {
+    return { text: report?.text, title: report?.title || undefined, url: report?.url || undefined };
+  }
+
+  /** Says the same whether or not it was there already, because the page can read this. */
+  async #add() {
+    await Link.ask("save", Library.article(this.report));
+    return "Saved in your library, on this computer.";
+  }
+
+  #toggle() {
+    if (this.#holder.hidden) return this.#perform("Searching your library…", () => this.#search());
+    this.#hiding.replaceChildren();
+    this.#setOpen(false);
+  }
+
+  async #search() {
+    const { text, url } = Library.article(this.report);
+    const found = await Link.ask("perspectives", { text, url, k: Library.PERSPECTIVES }, { signal: this.#signal });
+    const src = chrome.runtime.getURL("src/perspectives/perspectives.html");
+    const frame = Elements.make("iframe", { src, title: "Other perspectives" });
+    const dark = getComputedStyle(this.element).colorScheme === "dark";
+    /** @type {import("../protocol.js").PerspectivesMessage} */
+    const message = { ...found, dark };
+    Object.assign(frame.style, { display: "block", width: "100%", height: "100%", border: "0" });
+    frame.addEventListener("load", () => frame.contentWindow?.postMessage(message, "*"), { once: true });
+    this.#hiding.replaceChildren(frame);
+    this.#setOpen(true);
+    return "";
+  }
+
+  /**
+   * @param {string} meanwhile
+   * @param {() => Promise<string>} act
+   */
+  async #perform(meanwhile, act) {
+    if (this.#isWaiting) return;
+    [this.#isWaiting, this.#status.textContent] = [true, meanwhile];
+    this.#status.textContent = await act().catch((error) => Wording.line(Wording.failure(Link.failureOf(error))));
+    this.#isWaiting = false;
+  }
+
+  /** @param {boolean} open */
+  #setOpen(open) {
+    this.#holder.hidden = !open;
+    this.#others.ariaExpanded = String(open);
+  }
+};

@@ -1,0 +1,174 @@
+"""What a reader does with the marks, in both browsers and against the real server."""
+
+import json
+
+import pytest
+
+from prism_local.corrections.store import stored_corrections
+
+from .base import ROOT, page_source
+from .firefox import FirefoxReader
+
+LOADED = "The mayor’s cowardly allies have spent months peddling absurd scare stories to protect their greedy donors."
+SELECT = "(selector) => { getSelection().selectAllChildren(document.querySelector(selector)); return `${getSelection()}`; }"
+
+
+def test_marks_come_before_the_stance_and_a_second_click_removes_them(either, server):
+    either.open(page_source("column"))
+    server.may_judge.clear()
+    either.click_icon()
+    either.wait_for_mark(LOADED)
+    either.wait_for_text("Working this out")
+    server.may_judge.set()
+    either.wait_for(lambda: either.has(".topic") and either.badge == str(len(either.sentence_marks)))
+    either.click_icon()
+    either.wait_for(lambda: not either.has(".panel") and either.badge == "")
+    assert either.highlights == {}
+
+
+def test_i_disagree_stores_a_correction_and_undo_deletes_it(either, analyzer):
+    either.open(page_source("column"))
+    either.analyze()
+    either.hover_over(LOADED)
+    either.wait_for_text("Saves this sentence and those around it on this computer.", ".card")
+    either.evaluate(f"() => {ROOT}.querySelector('.card .action').click()")
+    either.pause(0.5)
+    assert stored_corrections() == []
+
+    either.press(".card .action")
+    either.wait_for_text("you disagree")
+    [stored] = stored_corrections()
+    assert (stored.text, stored.label, stored.model_type) == (LOADED, "none", "loaded_language")
+    assert stored.after[0].startswith("The finance committee") and stored.model_version == analyzer.versions["hierbias"]
+    assert len(either.highlights["disputed"]) == 1
+
+    either.press(".others .framing")
+    either.wait_for_text("the type that you chose", ".card")
+    assert [each.label for each in stored_corrections()] == ["framing"]
+    either.press(".card .action")
+    either.wait_for(lambda: "disputed" not in either.highlights)
+    assert stored_corrections() == []
+
+
+def test_a_selection_is_analysed_alone_and_kept_out_of_the_history(either, server, site):
+    server.call("PUT", "/v1/library/settings", {"history": True})
+    site.html = f"<p>{LOADED}</p><p>The council met. <span id='chosen'>{LOADED}</span> It rained.</p>"
+    either.open_tab(site.url)
+    either.choose_from_menu(either.evaluate(SELECT, "#chosen"))
+    either.wait_for_outcome()
+    parent = "() => { let id; CSS.highlights.forEach((all) => all.forEach((r) => (id = r.startContainer.parentNode.id))); return id; }"
+    assert (either.sentence_marks, either.evaluate(parent)) == ([LOADED], "chosen")
+    assert not either.has(".library")
+    either.pause(0.5)
+    assert [(path, post["text"]) for path, post in server.posts] == [("/v1/analyze", LOADED)] * 2
+
+
+def test_the_shortcut_hides_and_shows_the_marks(either, server):
+    either.open(page_source("column"))
+    either.analyze()
+    marks = either.sentence_marks
+    either.press_shortcut()
+    either.wait_for(lambda: either.highlights == {})
+    either.press_shortcut()
+    either.wait_for(lambda: either.sentence_marks == marks)
+    assert len(server.sent_to("/v1/analyze")) == 2
+
+
+def test_a_type_that_is_switched_off_goes_from_an_open_page(either):
+    article = either.open(page_source("column"))
+    either.analyze()
+    settings = either.open_settings()
+    for is_shown in (False, True):
+        either.switch_to(settings)
+        either.press("#types input")
+        either.switch_to(article)
+        either.wait_for(lambda is_shown=is_shown: ("Your settings hide" not in either.text()) == is_shown)
+        assert (LOADED in either.sentence_marks) == is_shown
+
+
+def test_saving_and_history_store_an_article_only_when_asked(either, server):
+    def library():
+        return server.call("GET", "/v1/library/export")["articles"]
+
+    either.open(page_source("column"))
+    either.analyze()
+    either.evaluate(f"() => {ROOT}.querySelector('.library .action').click()")
+    either.wait_for(lambda: server.sent_to("/v1/library/history"))
+    assert library() == [] and not server.sent_to("/v1/library/articles")
+    either.press(".library .action")
+    either.wait_for_text("Saved in your library")
+    [saved] = library()
+    assert saved["title"] == "Alder Falls should raise its minimum wage" and saved["url"].endswith("/local/story")
+
+    server.call("DELETE", "/v1/library/everything")
+    either.open_settings()
+    either.press("#history:enabled")
+    either.wait_for(lambda: server.call("GET", "/v1/library/settings")["history"])
+    either.open(page_source("column"))
+    either.analyze()
+    assert LOADED in either.wait_for(library)[0]["text"]
+
+
+def test_other_perspectives_are_shown_where_the_page_cannot_read_them(either, server):
+    other = {
+        "title": "Alder Falls <b>cannot afford</b> a higher minimum wage",
+        "url": "https://gazette.test/wage",
+        "text": "The Alder Falls town council will vote on Tuesday on raising the local minimum wage to $16 an hour. "
+        "The increase would cost many of its 2,400 workers their jobs, and the council should reject it.",
+    }
+    server.call("POST", "/v1/library/articles", other)
+    policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    either.open(page_source("column"), headers=policy)
+    either.analyze()
+    either.press(".library [aria-expanded]")
+    links = "() => Array.from(document.links, (link) => [link.textContent, link.href])"
+    assert either.wait_for(lambda: either.in_perspectives(links)) == [[other["title"], other["url"]]]
+    seen = f"() => [frames.length, find('cannot afford', false, false, true, false, true), {ROOT}.innerHTML]"
+    frames, is_found, markup = either.evaluate(seen)
+    assert (frames, is_found) == (0, False) and "gazette" not in markup and "extension:" not in markup
+    assert "extension:" not in json.dumps(either.evaluate("() => performance.getEntries().map((entry) => entry.name)"))
+
+
+def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, server, site):
+    site.html = page_source("column")
+    either.open("")
+    either.open_tab(f"{site.url}/first")
+    either.pause(1)
+    assert server.posts == []
+    either.analyze()
+    either.press(".switch")
+    if isinstance(either, FirefoxReader):
+        either.switch_to(either.wait_for(either.settings_tab))
+        either.press("#sites input")
+        either.wait_for(lambda: either.has("#sites input:checked"))
+    else:
+        either.wait_for(lambda: either.has(".switch[aria-checked='true']"))
+
+    either.open_tab(f"{site.url}/second")
+    either.wait_for_mark(LOADED)
+    assert not either.evaluate(f"() => !!{ROOT}")
+    either.evaluate("() => { history.pushState({}, '', '/third'); document.querySelector('em').textContent = 'vile lies'; }")
+    either.wait_for_mark("vile lies")
+    either.analyze()
+    either.press(".switch[aria-checked='true']")
+    either.wait_for(lambda: either.has(".switch[aria-checked='false']"))
+    either.open_tab(f"{site.url}/fourth")
+    either.pause(1)
+    assert either.highlights == {}
+
+
+@pytest.mark.parametrize("reason", ["loading", "token"])
+def test_a_loading_server_and_a_wrong_token_are_told_apart(either, server, analyzer, reason):
+    either.open(page_source("column"))
+    if reason == "loading":
+        server.service.analyzer = None
+        either.click_icon()
+        either.wait_for_text("The server is loading its models")
+        server.service.analyzer = analyzer
+    else:
+        either.configure(server.port, "an old token")
+        either.click_icon()
+        either.wait_for_text("The server has a different token")
+        either.configure(server.port, server.token)
+        either.press(".retry")
+    either.wait_for_mark(LOADED)
