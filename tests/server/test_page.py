@@ -1,7 +1,9 @@
-"""The page at `/`, in Chromium."""
+"""The pages at `/`, `/compare` and `/topics`, in Chromium."""
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from prism_models.pack import Pack
 
 ANALYSIS_TIMEOUT_MS = 120_000
 LOADED = "Its reckless, idiotic scheme is a disgraceful betrayal by corrupt radicals."
@@ -77,15 +79,68 @@ def test_the_token_leaves_the_address_and_survives_a_reload(page, live_server):
     assert analyse(page, LOADED)["status"] == "ok"
 
 
-def test_without_the_token_it_says_where_to_get_it(page):
+def test_without_the_token_it_says_where_to_get_it_and_takes_it(page, live_server):
     page.evaluate("sessionStorage.clear()")
-    page.reload()
-    expect(page.get_by_role("status")).to_contain_text("Open the link")
-    analyse(page, LOADED)
-    expect(page.get_by_role("status")).to_contain_text("Open the link")
+    page.get_by_role("link", name="Topics").click()
+    expect(page.get_by_role("alert")).to_contain_text("Open the link")
+    for token in ("stale", f" {live_server.token} "):
+        page.get_by_label("Or paste").fill(token)
+        with page.expect_response("**/v1/topics"):
+            page.get_by_role("button", name="Sign in").click()
+    page.get_by_text("Pack in use: default").wait_for()
+    expect(page.get_by_role("alert")).to_have_count(0)
 
 
 def test_a_stopped_server_is_named(page):
     page.context.set_offline(True)
     page.get_by_role("button", name="Try a sample").click()
     expect(page.get_by_role("status")).to_contain_text("not running")
+
+
+def compare(page, first, second):
+    page.get_by_role("link", name="Compare").click()
+    page.get_by_label("Article A").fill(first)
+    page.get_by_label("Article B").fill(second)
+    page.get_by_role("button", name="Compare").click()
+
+
+def test_two_articles_stand_side_by_side_on_screen_and_on_paper(page):
+    guns = "Congress must pass stricter gun laws. Background checks on every gun sale save lives."
+    compare(page, f"{guns} {LOADED}", "The recipe calls for two <b>eggs</b> and a cup of flour.")
+    page.locator("#result").wait_for()
+    page.get_by_label("Source of B").fill("<i>The Cook</i>")
+    first, second = page.locator("#articles section").all()
+    expect(first.locator("mark", has_text="reckless")).to_have_count(1)
+    expect(second).to_contain_text("Article B: <i>The Cook</i>No sentence was marked")
+    expect(second).to_contain_text("two <b>eggs</b>")
+    expect(page.locator("tbody tr", has_text="gun").first.locator("td").last).to_have_text("Not among its topics")
+
+    page.set_viewport_size({"width": 680, "height": 960})  # A4, less its margins
+    page.emulate_media(media="print", color_scheme="dark")
+    expect(page.locator("#form")).to_be_hidden()
+    expect(page.get_by_role("navigation")).to_be_hidden()
+    expect(page.locator("body")).to_have_css("color", "rgb(0, 0, 0)")
+    assert first.bounding_box()["y"] == second.bounding_box()["y"]
+    lines = page.locator("#key mark").evaluate_all("marks => marks.map((m) => getComputedStyle(m).textDecorationStyle)")
+    assert len(set(lines)) == 4
+
+
+def test_comparing_names_the_article_at_fault(page):
+    compare(page, LOADED, "")
+    expect(page.get_by_role("status")).to_contain_text("Paste article B")
+    compare(page, LOADED, "Die Regierung hat am Montag ein neues Gesetz beschlossen, das die Mieten begrenzen soll.")
+    page.get_by_text("Article B: This text is not in English").wait_for()
+    expect(page.get_by_role("button", name="Print")).to_be_disabled()
+
+
+def test_topics_can_be_browsed_and_searched(page):
+    topics = Pack.load().topics
+    page.get_by_role("link", name="Topics").click()
+    page.get_by_text("Pack in use: default").wait_for()
+    expect(page.locator(".topic")).to_have_count(len(topics))
+    page.get_by_label("Search").fill("WAGE minimum")
+    found = [topic for topic in topics if all(word in topic.summary.lower() for word in ("wage", "minimum"))]
+    expect(page.get_by_role("status")).to_have_text(f"{len(found)} of {len(topics)} topics")
+    expect(page.locator("#topics")).to_contain_text(f"Left{found[0].left}Right{found[0].right}")
+    page.get_by_label("Search").fill("(zzz")
+    expect(page.get_by_role("status")).to_have_text("No topic holds those words.")

@@ -21,11 +21,19 @@ export const NEEDS_LINK = "This page needs the server’s token. Open the link t
  */
 export function adoptToken() {
   const fragment = new URLSearchParams(location.hash.slice(1));
-  const token = fragment.get(TOKEN_KEY);
-  if (!token || !/^[\w-]+$/.test(token)) return false;
-  sessionStorage.setItem(TOKEN_KEY, token);
+  if (!keepToken(fragment.get(TOKEN_KEY) ?? "")) return false;
   fragment.delete(TOKEN_KEY);
   history.replaceState(null, "", location.pathname + location.search + (fragment.size ? `#${fragment}` : ""));
+  return true;
+}
+
+/**
+ * @param {string} token
+ * @returns {boolean} Whether it looks like one.
+ */
+export function keepToken(token) {
+  if (!/^[\w-]+$/.test(token)) return false;
+  sessionStorage.setItem(TOKEN_KEY, token);
   return true;
 }
 
@@ -53,6 +61,11 @@ export async function request(method, path, body, { signal, onWait } = {}) {
     if (response.status === 204) return null;
     const reply = await response.json();
     if (response.ok) return reply;
+    // A refused token is forgotten, and the shell asks for the new one.
+    if (response.status === 401) {
+      sessionStorage.removeItem(TOKEN_KEY);
+      dispatchEvent(new Event("signedout"));
+    }
     if (response.status !== 503) throw new Error(response.status === 401 ? NEEDS_LINK : reply.error.message);
     onWait?.(reply.error.code === "loading" ? "Waiting for the models to load…" : "Waiting for a busy server…");
     const seconds = Number(response.headers.get("Retry-After")) || DEFAULT_RETRY_S;

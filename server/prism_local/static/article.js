@@ -16,7 +16,20 @@ export function keyItems() {
   const types = Object.entries(TYPES).map(([type, { name, meaning }]) =>
     element("li", "", element("mark", type, name), ` ${meaning}`),
   );
-  return [...types, element("li", "", "The words most responsible are ", element("b", "", "bold"), "; quotations are fainter.")];
+  return [
+    ...types,
+    element("li", "", "The words most responsible are ", element("b", "", "bold"), "; quotations are fainter."),
+    element("li", "", "A percentage is the model’s chance that the sentence is biased."),
+  ];
+}
+
+export const NOT_ENGLISH = "This text is not in English, the only language that the models know.";
+export const NO_MARK = "No sentence was marked. That does not make the text unbiased or true.";
+
+/** @param {Report} report */
+export function countMarks({ sentences }) {
+  const flagged = sentences.filter((sentence) => sentence.flagged).length;
+  return { flagged, text: `${flagged} of ${sentences.length} ${sentences.length === 1 ? "sentence" : "sentences"} marked` };
 }
 
 /** @param {Report} report */
@@ -27,7 +40,7 @@ export function annotate(report) {
   let position = 0;
   report.sentences.forEach((sentence, index) => {
     const node = sentence.flagged ? marked(sentence, cut) : element("span", "", sentence.text);
-    node.id = `sentence-${index}`;
+    node.dataset.sentence = String(index);
     node.tabIndex = -1;
     article.append(cut(position, sentence.start), node);
     if (sentence.flagged) article.append(label(sentence));

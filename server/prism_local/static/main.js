@@ -1,7 +1,7 @@
 // Connects the form to the server and the result.
 
 import { request, sampleArticle } from "./api.js";
-import { annotate, keyItems } from "./article.js";
+import { NOT_ENGLISH, NO_MARK, annotate, countMarks, keyItems } from "./article.js";
 import { byId } from "./elements.js";
 import { openPage, say } from "./shell.js";
 import { topicCards } from "./stances.js";
@@ -31,15 +31,14 @@ async function run(read) {
 
 /** @param {Report} report */
 function show(report) {
-  if (report.status !== "ok") return say("This text is not in English, the only language that the models know.");
-  const total = report.sentences.length;
-  const flagged = report.sentences.filter((sentence) => sentence.flagged).length;
-  byId("count").textContent = `${flagged} of ${total} ${total === 1 ? "sentence" : "sentences"} marked`;
+  if (report.status !== "ok") return say(NOT_ENGLISH);
+  const { flagged, text: count } = countMarks(report);
+  byId("count").textContent = count;
   byId("key").hidden = !flagged;
   byId("article").replaceChildren(annotate(report));
   byId("topics").replaceChildren(...topicCards(report));
   byId("result").hidden = false;
-  say(flagged ? "" : "No sentence was marked. That does not make the text unbiased or true.");
+  say(flagged ? "" : NO_MARK);
   byId("status").scrollIntoView({ block: "start" });
 }
 

@@ -1,6 +1,6 @@
 // What every page shares: the header, the navigation, signing in, and the line that reports progress.
 
-import { NEEDS_LINK, adoptToken, hasToken } from "./api.js";
+import { NEEDS_LINK, adoptToken, hasToken, keepToken } from "./api.js";
 import { byId, element } from "./elements.js";
 
 const PAGES = { "/": "Analyse", "/compare": "Compare", "/topics": "Topics", "/library": "Library", "/pair": "Pair" };
@@ -13,7 +13,9 @@ export function openPage() {
   adoptToken();
   // Pasting the link over this page's address changes only the fragment.
   addEventListener("hashchange", () => adoptToken() && location.reload());
-  document.body.prepend(header(), ...(hasToken() ? [] : [advice()]));
+  const [top, notice] = [header(), advice()];
+  document.body.prepend(top, ...(hasToken() ? [] : [notice]));
+  addEventListener("signedout", () => notice.isConnected || top.after(notice));
   return hasToken();
 }
 
@@ -32,6 +34,16 @@ function header() {
   return element("header", "site", icon, element("b", "", "prism-local"), element("nav", "", ...links));
 }
 
+/** A server that starts at login prints no link, so the token can be pasted too. */
 function advice() {
-  return Object.assign(element("p", "card notice", NEEDS_LINK), { role: "alert" });
+  // Some browsers send spell-checked text to their makers.
+  const token = Object.assign(element("input", ""), { spellcheck: false, autocomplete: "off", required: true });
+  const label = element("label", "controls", "Or paste what “prism-local token” prints:", token);
+  const form = element("form", "controls", label, element("button", "", "Sign in"));
+  token.pattern = String.raw`\s*[\w\-]+\s*`;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (keepToken(token.value.trim())) location.reload();
+  });
+  return element("aside", "card notice", Object.assign(element("p", "", NEEDS_LINK), { role: "alert" }), form);
 }

@@ -5,7 +5,7 @@ import { byId, element } from "./elements.js";
 /** @import {Report, Stance, Topic} from "./api.js" */
 
 /** @type {Record<Stance, string>} */
-const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "Takes no side" };
+export const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "Takes no side" };
 const NO_TOPIC = "This text is about no topic we know, so we cannot say where it stands.";
 
 /** @param {Report} report */
@@ -25,7 +25,7 @@ export function topicCards(report) {
 }
 
 /** @param {Topic} topic */
-function scale({ score, stance }) {
+export function scale({ score, stance }) {
   const track = element("div", "scale");
   // A marker would suggest the side that the model declines to name.
   if (stance === "none") return track;
@@ -41,7 +41,7 @@ function scale({ score, stance }) {
  * @param {string} side
  * @param {string} view
  */
-function position(side, view) {
+export function position(side, view) {
   return element("p", "", element("b", "", side), view);
 }
 
@@ -53,7 +53,7 @@ function evidence(topic, report) {
   const buttons = topic.evidence.map((index) => {
     const button = element("button", "", report.sentences[index].text);
     button.addEventListener("click", () => {
-      const sentence = byId(`sentence-${index}`);
+      const sentence = /** @type {HTMLElement} */ (byId("article").querySelector(`[data-sentence="${index}"]`));
       sentence.focus({ preventScroll: true });
       sentence.scrollIntoView({ block: "center" });
     });
