@@ -116,7 +116,7 @@ class _CheckingAdapter(HTTPAdapter):
 
     def send(self, request: requests.PreparedRequest, *_: Any, **__: Any) -> requests.Response:
         url, parts = request.url or "", urlsplit(request.url or "")
-        settings = requests.Session().merge_environment_settings(url, {}, True, None, None)
+        settings: Any = requests.Session().merge_environment_settings(url, {}, True, None, None)
         proxied = bool(select_proxy(url, settings["proxies"]))
         addresses = self._allowed(parts.hostname or "", proxied)
         request = request.copy()

@@ -41,6 +41,10 @@ class LeanColumn:
         """From all of the column's cells. Refuses numbers that fit no scale or several, unless `scale` names one."""
         distinct = {_text(cell) for cell in cells}
         numbers = {number for cell in distinct if (number := _number(cell)) is not None}
+        damaged = sorted(cell for cell in distinct if re.search(r"\d", cell) and _number(cell) is None)
+        if numbers and damaged and not scale:  # Without "(2)", the column (2), 0, 2 would have 0 on the left.
+            advice = "Correct it, or name the scale with --lean-scale."
+            raise InputError(f"The lean {damaged[0][:40]!r} is not a plain number, so the scale is unclear. {advice}")
         words = {word for cell in distinct if _SIDES.keys() & _words(cell) for word in _words(cell)}
         plain = 0.5 if words & _FAR and not words & _SLIGHT else 1.0
         return cls(scale or (_scale_of(numbers) if numbers else None), plain)

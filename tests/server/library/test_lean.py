@@ -36,7 +36,7 @@ def test_a_column_is_read_on_its_own_scale(cells, expected):
     assert leans(cells) == expected
 
 
-@pytest.mark.parametrize("cells", [["0", "1"], ["1", "2"], ["1"], ["2", "3", "4"], ["0.2", "0.9"]])
+@pytest.mark.parametrize("cells", [["0", "1"], ["1", "2"], ["1"], ["2", "3", "4"], ["0.2", "0.9"], ["(2)", "0", "2"]])
 def test_an_ambiguous_column_asks_for_its_scale(cells):
     with pytest.raises(InputError, match="--lean-scale"):
         leans(cells)
