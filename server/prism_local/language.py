@@ -14,13 +14,14 @@ ENGLISH_WORD_SHARE = 0.08
 MAX_ENGLISH_PROBABILITY = 0.002
 
 # Common in English and in no neighbouring language, hence no "a", "at", "for", "in", "is", "of" or "to".
-_ENGLISH_WORDS = re.compile(
-    "the|and|that|with|this|from|have|been|were|they|their|which|would|said|says|not|but|his|she|you|who|what|"
-    "about|after|when|there|it|its|are|has|our|should|could|than|more|into"
-)
+_ENGLISH_WORDS = {
+    "the", "and", "that", "with", "this", "from", "have", "been", "were", "they", "their", "which", "would", "said",
+    "says", "not", "but", "his", "she", "you", "who", "what", "about", "after", "when", "there", "it", "its", "are",
+    "has", "our", "should", "could", "than", "more", "into",
+}  # fmt: skip
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"(?:https?://|www\.|[@#])\S+")
-_LAST_LATIN_LETTER = "\u024f"
+_NOT_LATIN = re.compile("[^\0-\u024f]")
 
 
 def is_foreign(text: str) -> bool:
@@ -28,9 +29,9 @@ def is_foreign(text: str) -> bool:
     letters = "".join(words)
     if len(letters) < MIN_LETTERS:
         return False
-    if sum(letter > _LAST_LATIN_LETTER for letter in letters) < len(letters) / 2:
+    if len(_NOT_LATIN.findall(letters)) < len(letters) / 2:
         # Deciding here spares English readers the identifier, which costs 75 MB and most of a second to load.
-        if sum(bool(_ENGLISH_WORDS.fullmatch(word.lower())) for word in words) >= ENGLISH_WORD_SHARE * len(words):
+        if sum(word.lower() in _ENGLISH_WORDS for word in words) >= ENGLISH_WORD_SHARE * len(words):
             return False
         # Names would make "López Obrador meets Nicolás Maduro" Spanish.
         if len(words) < LONG_TEXT_WORDS or not letters.isupper():

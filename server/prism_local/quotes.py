@@ -44,6 +44,8 @@ def quoted_characters(text: str, segments: Sequence[Segment]) -> np.ndarray:
 
 def is_quoted(text: str, inside: np.ndarray, segment: Segment, words: Sequence[tuple[int, int]] = ()) -> bool:
     """Whether a sentence is mostly quotation, or all of the `words` that make it biased are quoted."""
+    if not inside[segment.start : segment.end].any():
+        return False
     letters = [at for at in range(segment.start, segment.end) if text[at].isalnum()]
     if letters and inside[letters].mean() >= 0.5:
         return True

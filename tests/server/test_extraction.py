@@ -160,6 +160,16 @@ def test_deep_markup_is_read_whole_or_refused():
         extract_article(PARAGRAPHS + "<div>" * 5000 + PARAGRAPHS)
 
 
+@pytest.mark.parametrize(
+    ("html", "cause"),
+    [("<br>" * 200_001, "200,000 elements"), ("<div hidden>" * 1500 + "<p>a</p>" * 40_000, "nested")],
+    ids=["wide", "wide and deep"],
+)
+def test_markup_that_would_take_minutes_is_refused(html, cause):
+    with pytest.raises(TooLargeError, match=cause):
+        extract_article(html)
+
+
 FRAGMENTS = [
     *[
         "<p>",

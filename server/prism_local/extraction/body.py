@@ -21,7 +21,8 @@ with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do no
     from trafilatura.settings import Document
 
 MAX_TRAFILATURA_ELEMENTS = 30_000
-"""It takes minutes on some pages with more, so there the commonest kind of paragraph is taken for the body."""
+MAX_TRAFILATURA_NESTING = 2_000_000
+"""It takes minutes on some pages past either, so there the commonest kind of paragraph is taken for the body."""
 MIN_SHARED_TRIGRAMS = 0.7
 MAX_LINK_SHARE = 0.8
 MAX_APPENDIX_SHARE = 0.2
@@ -70,7 +71,7 @@ def _trigrams(words: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 def _vote(page: Page) -> set[Block]:
     """The blocks whose text trafilatura takes for the article's."""
-    if page.root.xpath("count(//*)") > MAX_TRAFILATURA_ELEMENTS:
+    if page.root.xpath("count(//*)") > MAX_TRAFILATURA_ELEMENTS or page.nesting > MAX_TRAFILATURA_NESTING:
         return set(_main_style([block for block in page.blocks if not _is_signpost(block)]))
     document = bare_extraction(deepcopy(page.root), include_comments=False)
     if not isinstance(document, Document):
@@ -95,10 +96,14 @@ def _furniture(page: Page, voted: set[Block]) -> set[HtmlElement]:
     for block in voted:
         weight[block.element] += len(block.text)
     elements = list(page.root.iter())
+    # Only what holds a block matters, and most of a page's elements hold none.
+    holders = {block.element for block in page.blocks}
     for element in reversed(elements[1:]):
-        weight[element.getparent()] += weight[element]
+        if element in holders:
+            weight[element.getparent()] += weight[element]
+            holders.add(element.getparent())
     furniture = set()
-    for element in elements:
+    for element in filter(holders.__contains__, elements):
         # Wrappers of the whole article have names such as "has-comments", so only a minor part can be furniture.
         is_minor = weight[element] < weight[page.root] / 3
         if element.getparent() in furniture or (is_minor and _is_furniture(element)):

@@ -1,6 +1,7 @@
 """Parses markup into the blocks of text that a browser would show."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,7 +12,12 @@ from prism_local.errors import TooLargeError
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 MAX_LABEL_CHARS = 120
+MAX_ELEMENTS = 200_000
+MAX_NESTING = 50_000_000
+CHARS_PER_ELEMENT = 20
+"""How much text counts as one element in `Page.nesting`."""
 
+_TOO_DEEP = "The page's markup is nested too deeply to read. Give the article's text instead."
 _BLOCK_TAG = re.compile(
     "address|article|aside|blockquote|body|caption|center|dd|details|dialog|div|dl|dt|fieldset|figcaption|figure|"
     "footer|form|h[1-6]|header|hgroup|hr|html|legend|li|main|menu|nav|ol|p|pre|section|summary|table|td|th|tr|ul"
@@ -53,6 +59,8 @@ class Page:
     blocks: list[Block]
     meta: dict[str, str]
     """The `<meta>` tags by lower-case name, and the `<title>` under "title"."""
+    nesting: int
+    """The sum of every element's depth: the cost of a step that looks inside each element."""
 
     @property
     def title(self) -> str | None:
@@ -70,10 +78,14 @@ def count_chars(blocks: Iterable[Block]) -> int:
 def read_page(html: str) -> Page:
     root = _parse(html)
     meta = _read_meta(root)
-    for element in list(root.iter(*_NEVER_SHOWN)):
+    for element in reversed(list(root.iter(*_NEVER_SHOWN))):
         _blank(element)
+    # While this list lives, lxml need not climb to the root each time that it lets go of an element.
+    elements = list(root.iter())
+    if (nesting := _nesting(elements)) > MAX_NESTING:
+        raise TooLargeError(_TOO_DEEP)
     _drop_hidden(root)
-    return Page(root, _read_blocks(root), meta)
+    return Page(root, _read_blocks(root), meta, nesting)
 
 
 def _parse(html: str) -> HtmlElement:
@@ -82,8 +94,19 @@ def _parse(html: str) -> HtmlElement:
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(html.encode() or b" ", parser)
     if any(error.level == etree.ErrorLevels.FATAL and "depth" in error.message for error in parser.error_log):
-        raise TooLargeError("The page's markup is nested too deeply to read. Give the article's text instead.")
+        raise TooLargeError(_TOO_DEEP)
+    if root is not None and root.xpath("count(//*)") > MAX_ELEMENTS:
+        raise TooLargeError(f"The page has over {MAX_ELEMENTS:,} elements. Give the article's text instead.")
     return parser.makeelement("html") if root is None else root
+
+
+def _nesting(elements: list[HtmlElement]) -> int:
+    depths: dict[HtmlElement | None, int] = {None: 0}
+    total = 0
+    for element in elements:
+        depths[element] = depth = depths[element.getparent()] + 1
+        total += depth * (CHARS_PER_ELEMENT + len(element.text or "") + len(element.tail or ""))
+    return total // CHARS_PER_ELEMENT
 
 
 def _read_meta(root: HtmlElement) -> dict[str, str]:
@@ -96,24 +119,34 @@ def _read_meta(root: HtmlElement) -> dict[str, str]:
 
 def _drop_hidden(root: HtmlElement) -> None:
     # A consent dialog can outweigh the article behind it. Some sites open the article itself in a dialog, though.
-    for dialog in root.xpath("body//*[self::dialog or @role='dialog' or @role='alertdialog'][not(.//article)]"):
+    dialogs = root.xpath("body//*[self::dialog or @role='dialog' or @role='alertdialog'][not(descendant::article[1])]")
+    for dialog in reversed(dialogs):
         _blank(dialog)
-    page_chars = _paragraph_chars(root)
-    for element in root.xpath("body//*[@hidden or @style]"):
-        hidden = "hidden" in element.attrib or _HIDING_STYLE.search(element.get("style", ""))
+    styled = root.xpath("body//*[@hidden or @style]")
+    hidden = [found for found in styled if "hidden" in found.attrib or _HIDING_STYLE.search(found.get("style", ""))]
+    chars = _paragraph_chars(root) if hidden else Counter()
+    for element in reversed(hidden):
         # A saved page may hide its whole article until a script has run.
-        if hidden and _paragraph_chars(element) <= page_chars / 2:
+        if chars[element] <= chars[root] / 2:
             _blank(element)
 
 
 def _blank(element: HtmlElement) -> None:
-    """Removing it would join the text on either side, which is quadratic over many siblings."""
+    """Removing it would join the text on either side, which is quadratic over many siblings.
+
+    Blank the innermost first: this visits all that the element still holds.
+    """
     element.clear(keep_tail=True)
     element.tag = "span"
 
 
-def _paragraph_chars(element: HtmlElement) -> int:
-    return sum(len(paragraph.text_content()) for paragraph in element.iter("p"))
+def _paragraph_chars(root: HtmlElement) -> Counter[HtmlElement]:
+    """For each element, the length of the paragraphs in it."""
+    chars = Counter({paragraph: len(paragraph.text_content()) for paragraph in root.iter("p")})
+    for element in reversed(list(root.iterdescendants())):
+        if element in chars:
+            chars[element.getparent()] += chars[element]
+    return chars
 
 
 def _read_blocks(root: HtmlElement) -> list[Block]:
@@ -123,8 +156,7 @@ def _read_blocks(root: HtmlElement) -> list[Block]:
     open_links = 0
 
     def end_block() -> None:
-        text = " ".join("".join(piece for piece, _ in pieces).split())
-        if text:
+        if pieces and (text := " ".join("".join([piece for piece, _ in pieces]).split())):
             linked = sum(len(" ".join(piece.split())) for piece, in_link in pieces if in_link)
             blocks.append(Block(text, open_blocks[-1], linked / len(text)))
         pieces.clear()
@@ -144,6 +176,7 @@ def _read_blocks(root: HtmlElement) -> list[Block]:
             if following is not None and following.tag == "br" and not (element.tail or "").strip():
                 end_block()
             pieces.append((" ", False))
-        pieces.append(((element.text if starts else element.tail) or "", open_links > 0))
+        if piece := element.text if starts else element.tail:
+            pieces.append((piece, open_links > 0))
     end_block()
     return blocks
