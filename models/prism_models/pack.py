@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import re
+import unicodedata
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -96,7 +97,7 @@ def _read_object(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         raise PackError(f"{path} is not a readable topic pack. Save it as JSON in UTF-8.") from error
     except (ValueError, RecursionError) as error:
-        raise PackError(f"{path} is not a readable topic pack: {error}.") from error
+        raise PackError(f"{path} is not a readable topic pack: it is not valid JSON. {error}.") from error
     if not isinstance(given, dict):
         raise PackError(f"{path} is not a readable topic pack: it must be one JSON object.")
     return given
@@ -118,7 +119,7 @@ def _text(given: dict[str, Any], key: str, place: str) -> str:
         raise PackError(f"{place} needs a `{key}` of 1 to {MAX_FIELD_CHARS} characters, in quotes.")
     if re.search("[\ud800-\udfff]", value):
         raise PackError(f"{place} has half of a surrogate pair in its `{key}`. Remove it.")
-    return value.strip()
+    return " ".join(unicodedata.normalize("NFC", value).split())  # Pasted text brings no-break spaces and line ends.
 
 
 def _number(given: dict[str, Any], key: str, place: str) -> float:

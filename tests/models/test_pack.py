@@ -35,6 +35,11 @@ def test_notes_in_unknown_fields_are_kept_and_do_not_change_the_version(tmp_path
     assert (saved["notes"], saved["topics"][0]["extra"]) == (noted["notes"], "ask Sam")
 
 
+def test_pasted_text_reads_as_typed_text(tmp_path):
+    (tmp_path / "pack.json").write_text(json.dumps(PACK | {"topics": [TOPIC | {"name": " Cafe\u0301\xa0tax\n"}]}))
+    assert Pack.load(tmp_path / "pack.json").topics[0].name == "Caf\xe9 tax"
+
+
 VALUES = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=3)
 
 
