@@ -80,7 +80,7 @@ def test_llama_cpp_mines_offline_resumes_and_gives_a_pack_that_serves(tmp_path, 
 
     monkeypatch.setattr(Llama, "create_chat_completion", interrupted_once)
     out = tmp_path / "mine.json"
-    arguments = (write_corpus(tmp_path / "corpus.csv"), "-o", out, "-k", 2, "--no-check")
+    arguments = (write_corpus(tmp_path / "corpus.csv"), "-o", out, "-k", 2, "--no-check", "--attempts", 8)
     assert "again to resume" in mine(*arguments, fails=True) and not out.exists()
     monkeypatch.setattr("prism_local.mining.corpus.embed_leads", lambda *arguments: pytest.fail("It embedded again."))
     assert "2 of 2 clusters" in mine(*arguments)

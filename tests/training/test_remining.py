@@ -19,7 +19,7 @@ def test_the_real_command_is_run_once_and_its_pack_reused(tmp_path, monkeypatch)
     guns = [p for p in load_written() if p.issue == "guns"]
     sides = {"left": -1, "right": 1}
     articles = [replace(ARTICLE, text=p.text, lean=sides[p.label]) for p in guns if p.label in sides]
-    arguments = (articles, tmp_path, "HuggingFaceTB/SmolLM2-135M-Instruct", "-k", "1", "--no-check")
+    arguments = (articles, tmp_path, "HuggingFaceTB/SmolLM2-135M-Instruct", "-k1", "--no-check", "--attempts=8")
     first = remining.mine(*arguments)
     assert first.pack.topics[0].articles == len(articles) and "Kept 1 topics" in first.printed[1]
     monkeypatch.setattr("subprocess.run", lambda *arguments, **options: pytest.fail("It mined again."))
