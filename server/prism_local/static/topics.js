@@ -47,7 +47,8 @@ function card({ name, left, right, articles, origin }) {
 function list() {
   const words = fold(search.value).split(/\s+/);
   const found = entries.filter(({ text }) => words.every((word) => text.includes(word)));
-  found.sort(({ topic: a }, { topic: b }) => (order.value === "name" ? a.name.localeCompare(b.name) : b.articles - a.articles));
+  const byName = order.value === "name";
+  found.sort(({ topic: a }, { topic: b }) => (byName ? a.name.localeCompare(b.name) : b.articles - a.articles));
   byId("topics").replaceChildren(...found.map((entry) => entry.card));
   const total = `${entries.length} ${entries.length === 1 ? "topic" : "topics"}`;
   say(!found.length ? "No topic holds those words." : found.length < entries.length ? `${found.length} of ${total}` : total);
