@@ -1,5 +1,6 @@
 """`Analyzer` loads the models once and turns text or markup into a report."""
 
+import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from prism_local.errors import InputError, TooLargeError
 from prism_local.language import is_foreign
+from prism_local.packs.chosen import chosen_pack
 from prism_local.passages import split_passages
 from prism_local.quotes import is_quoted, quoted_characters
 from prism_local.report import Report, Sentence, Span, Summary, TopicStance
@@ -17,7 +19,7 @@ from prism_models.cross_encoder import CrossEncoder
 from prism_models.device import load_on_device
 from prism_models.embedder import Embedder
 from prism_models.hierbias import HierBias
-from prism_models.pack import DEFAULT_PACK, Pack
+from prism_models.pack import Pack
 from prism_models.store import KINDS, model_folder
 from prism_models.terms import wording_lean
 
@@ -29,12 +31,12 @@ MAX_SENTENCES = 10_000
 class Analyzer:
     """Safe to share between threads.
 
-    `device` is auto, cpu or cuda. `models` is a folder written by `prism-train export`, and `pack` a topic pack;
-    both default to the shipped ones.
+    `device` is auto, cpu or cuda. `models` is a folder written by `prism-train export`, if not the shipped
+    models. `pack` is a topic pack, if not the one that `prism-local topics use` chose.
     """
 
     def __init__(self, device: str = "auto", models: Path | str | None = None, pack: Path | str | None = None) -> None:
-        self.pack = Pack.load(Path(pack or DEFAULT_PACK))
+        self.pack = Pack.load(Path(pack or chosen_pack()))
         folders = {kind: model_folder(kind, Path(models) if models else None) for kind in KINDS}
 
         def load(name: str) -> tuple[HierBias, CrossEncoder, Embedder]:
@@ -49,23 +51,42 @@ class Analyzer:
             "pack": self.pack.version,
         }
 
+    def with_pack(self, pack: Pack) -> "Analyzer":
+        """An analyzer that shares this one's models and reads another pack."""
+        other = copy.copy(self)
+        other.pack, other.reader = pack, StanceReader(self.cross_encoder, self.embedder, pack)
+        other.versions = self.versions | {"pack": pack.version}
+        return other
+
     def analyze(
-        self, text: str, *, title: str | None = None, url: str | None = None, sensitivity: str = "balanced"
+        self,
+        text: str,
+        *,
+        title: str | None = None,
+        url: str | None = None,
+        sensitivity: str = "balanced",
+        stance: bool = True,
     ) -> Report:
-        """The whole report on a plain text. `title` and `url` are only passed through."""
+        """The report on a plain text. `title` and `url` are only passed through. Without `stance` it has no topics."""
         report = self._empty_report(title, url, sensitivity)
         _check_text(text)
         if is_foreign(text):
             return replace(report, status="unsupported_language", text=text)
         sentences = self.sentences(text, sensitivity)
-        topics, lean = self.stance(text)
+        topics, lean = self.stance(text) if stance else ([], None)
         own = [sentence.flagged for sentence in sentences if not sentence.quoted]
         share = round(sum(own) / len(own), 4) if own else 0.0
         summary = Summary(len(sentences), sum(sentence.flagged for sentence in sentences), share, lean)
         return replace(report, text=text, sentences=sentences, topics=topics, summary=summary)
 
     def analyze_html(
-        self, html: str | bytes, *, title: str | None = None, url: str | None = None, sensitivity: str = "balanced"
+        self,
+        html: str | bytes,
+        *,
+        title: str | None = None,
+        url: str | None = None,
+        sensitivity: str = "balanced",
+        stance: bool = True,
     ) -> Report:
         """The report on the article in a page's markup. Nothing is fetched."""
         from prism_local.extraction import extract_article
@@ -74,7 +95,7 @@ class Analyzer:
         article = extract_article(html, url)
         if article is None:
             return replace(report, status="not_article")
-        return self.analyze(article.text, title=title or article.title, url=url, sensitivity=sensitivity)
+        return self.analyze(article.text, title=title or article.title, url=url, sensitivity=sensitivity, stance=stance)
 
     def sentences(self, text: str, sensitivity: str = "balanced") -> list[Sentence]:
         """The report's `sentences` alone, for an English text."""

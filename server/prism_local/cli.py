@@ -5,18 +5,24 @@ import json
 import logging
 import shutil
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from prism_local.analyzer import SENSITIVITIES, Analyzer
+from prism_local.analyzer import Analyzer
+from prism_local.batch.command import batch
+from prism_local.corrections.command import corrections
 from prism_local.errors import PrismError
 from prism_local.extension_folder import BROWSERS, LOAD_STEPS, default_folder, refresh_default_folders, write_extension
+from prism_local.library.command import library
 from prism_local.mining.command import mine
+from prism_local.options import model_options, sensitivity_option
+from prism_local.packs.command import topics
 from prism_local.settings import DEFAULT_PORT, last_port, remember_port
+from prism_local.system.autostart import autostart
+from prism_local.system.doctor import doctor
 from prism_local.terminal import printable, render
 from prism_local.tokens import current_token, rotate_token
 
@@ -57,28 +63,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")  # A legacy console lacks some of any article's characters.
 
 
-def _model_options(command: Callable[..., None]) -> Callable[..., None]:
-    device = click.option(
-        "--device",
-        type=click.Choice(["auto", "cpu", "cuda"]),
-        default="auto",
-        show_default=True,
-        help="Where the models run; auto takes CUDA when it works.",
-    )
-    models = click.option(
-        "--models",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Use the models that `prism-train export` wrote there.",
-    )
-    pack = click.option(
-        "--pack",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Use the topic pack that `prism-local mine` wrote there.",
-    )
-    return device(models(pack(command)))
-
-
 @main.command()
 @click.option(
     "--port",
@@ -88,7 +72,7 @@ def _model_options(command: Callable[..., None]) -> Callable[..., None]:
     metavar="PORT",
     help="The port on 127.0.0.1; 0 takes a free one.",
 )
-@_model_options
+@model_options
 def serve(port: int, device: str, models: Path | None, pack: Path | None) -> None:
     """Run the server for the extension and the page."""
     from prism_local.web.app import create_app
@@ -100,7 +84,7 @@ def serve(port: int, device: str, models: Path | None, pack: Path | None) -> Non
     remember_port(port)
     refresh_default_folders(port)
     write_extension(default_folder("chromium"), "chromium", port)
-    service = Service()
+    service = Service(follows_choice=pack is None)
     server = serve_in_background(create_app(service, port), listening)
     click.echo("Loading the models...")
     analyzer = Analyzer(device=device, models=models, pack=pack)
@@ -119,14 +103,8 @@ def serve(port: int, device: str, models: Path | None, pack: Path | None) -> Non
 @main.command()
 @click.argument("source", metavar="FILE|URL|-")
 @click.option("--json", "as_json", is_flag=True, help="Print the whole report as JSON.")
-@click.option(
-    "--sensitivity",
-    type=click.Choice(SENSITIVITIES),
-    default="balanced",
-    show_default=True,
-    help="How readily a sentence is marked.",
-)
-@_model_options
+@sensitivity_option
+@model_options
 def analyze(source: str, as_json: bool, sensitivity: str, device: str, models: Path | None, pack: Path | None) -> None:
     """Analyse text or HTML from a file, a URL or standard input."""
     from prism_local.sources import read_source
@@ -174,4 +152,5 @@ def _print_load_steps(folder: Path, browser: str) -> None:
         click.echo(f"  {number}. {step}")
 
 
-main.add_command(mine)
+for command in (autostart, batch, corrections, doctor, library, mine, topics):
+    main.add_command(command)

@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from prism_local.errors import InputError, TooLargeError
 from prism_local.tokens import current_token, proof
-from prism_local.web import guards
+from prism_local.web import corrections, guards, library, pairing, topics
 from prism_local.web.refusals import MAX_BODY_BYTES, Refusal
 from prism_local.web.service import Service
 from prism_local.web.submission import read_submission
@@ -27,15 +27,22 @@ def create_app(service: Service, port: int) -> Flask:
     app = Flask(__name__, static_folder="../static", static_url_path="/static")
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.before_request(lambda: guards.check_caller(request, port))
+    app.before_request(lambda: guards.check_token(request))
     app.after_request(lambda response: guards.add_headers(request, response))
     app.register_error_handler(Exception, _error_response)
     identity = {"service": "prism-local", "api": API_VERSION, "version": version("prism-local-news")}
 
+    for module in (corrections, library, pairing, topics):
+        app.register_blueprint(module.routes(service, port))
+
     @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("index.html")
+    @app.get("/<any(compare, library, pair, topics):name>")
+    @guards.public
+    def page(name: str = "index") -> Response:
+        return app.send_static_file(f"{name}.html")
 
     @app.get("/v1/health")
+    @guards.public
     def health() -> dict[str, Any]:
         reply = {**identity, "state": "loading" if service.analyzer is None else "ready"}
         if _NONCE.fullmatch(nonce := request.args.get("nonce", "")):
@@ -44,11 +51,16 @@ def create_app(service: Service, port: int) -> Flask:
 
     @app.post("/v1/analyze")
     def analyze() -> dict[str, Any]:
-        guards.check_token(request)
         sent = read_submission(request.get_data(cache=False))
         with service.turn() as analyzer:
             run = analyzer.analyze if sent.html is None else analyzer.analyze_html
-            report = run(sent.html or sent.text or "", title=sent.title, url=sent.url, sensitivity=sent.sensitivity)
+            report = run(
+                sent.html or sent.text or "",
+                title=sent.title,
+                url=sent.url,
+                sensitivity=sent.sensitivity,
+                stance=sent.stance,
+            )
         return report.to_dict()
 
     return app

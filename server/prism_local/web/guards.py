@@ -2,8 +2,10 @@
 
 import hmac
 import re
+from collections.abc import Callable
+from typing import Any, TypeVar
 
-from flask import Request, Response
+from flask import Request, Response, current_app
 
 from prism_local.tokens import current_token
 from prism_local.web.refusals import Refusal
@@ -22,6 +24,14 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 
+View = TypeVar("View", bound=Callable[..., Any])
+
+
+def public(view: View) -> View:
+    """Lets a route answer without the token, which all others need."""
+    vars(view)["public"] = True
+    return view
+
 
 def check_caller(request: Request, port: int) -> None:
     """Refuses other web sites: by `Origin` when they call us, and by `Host` when they rebind their name to us."""
@@ -35,6 +45,10 @@ def check_caller(request: Request, port: int) -> None:
 
 
 def check_token(request: Request) -> None:
+    if request.endpoint in (None, "static") or request.method == "OPTIONS":
+        return
+    if hasattr(current_app.view_functions[request.endpoint], "public"):
+        return
     scheme, _, given = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(), current_token().encode()):
         advice = "Send `Authorization: Bearer TOKEN` with the token that `prism-local token` prints."
@@ -47,6 +61,7 @@ def add_headers(request: Request, response: Response) -> Response:
     if _is_extension(origin := request.headers.get("Origin", "")):
         response.headers["Access-Control-Allow-Origin"] = origin
         response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type"
+        response.headers["Access-Control-Allow-Methods"] = "GET, POST, PUT, DELETE"
         response.headers["Access-Control-Expose-Headers"] = "Retry-After"
     return response
 

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, fields
+from typing import Any
 
 from prism_local.analyzer import SENSITIVITIES
 from prism_local.errors import InputError
@@ -18,19 +19,26 @@ class Submission:
     title: str | None = None
     url: str | None = None
     sensitivity: str = "balanced"
+    stance: bool = True
 
 
-def read_submission(body: bytes) -> Submission:
+def read_object(body: bytes) -> dict[str, Any]:
     try:
         sent = json.loads(body)
     except (ValueError, RecursionError):
         sent = None
     if not isinstance(sent, dict):
-        raise InputError('The body is not a JSON object. Send {"text": "..."} or {"html": "..."} in UTF-8.')
+        raise InputError('The body is not a JSON object. Send one in UTF-8, such as {"text": "..."}.')
+    return sent
+
+
+def read_submission(body: bytes) -> Submission:
+    sent = read_object(body)
     given = {field.name: sent[field.name] for field in fields(Submission) if sent.get(field.name) is not None}
     for name, value in given.items():
-        if not isinstance(value, str):
-            raise InputError(f"`{name}` must be a string.")
+        kind, wanted = (bool, "true or false") if name == "stance" else (str, "a string")
+        if not isinstance(value, kind):
+            raise InputError(f"`{name}` must be {wanted}.")
     if ("text" in given) == ("html" in given):
         raise InputError("Send either `text` or `html`.")
     if "title" in given:  # A page's script can cut its title in the middle of an emoji.
