@@ -9,7 +9,7 @@ TORCH ?= torch==2.13.0
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
 
-.PHONY: serve install dev browser test lint format docs
+.PHONY: serve install dev browser test lint format docs extension bench
 
 serve: install
 	$(BIN)/prism-local serve $(ARGS)
@@ -21,7 +21,7 @@ dev: .venv/dev.stamp
 browser: dev
 	@sh tests/support/install-browser.sh $(BIN)/python
 
-test: dev browser
+test: dev browser node_modules/.package-lock.json
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: dev node_modules/.package-lock.json
@@ -38,6 +38,12 @@ format: dev
 docs: install
 	$(BIN)/python tests/support/cli_reference.py
 
+extension: install
+	$(BIN)/python -m prism_local.extension_zips dist
+
+bench: dev
+	$(BIN)/python -m prism_train.bench $(ARGS)
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else \
 		"prism-local needs Python 3.11 or later. Name one, as in: make serve PYTHON=python3.12")'
@@ -49,7 +55,7 @@ $(BIN)/pip:
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/pip
 	$(PIP) show --quiet torch 2>/dev/null || $(PIP) install $(TORCH)
-	$(PIP) install --editable '.[mine,train,dev]'
+	$(PIP) install --editable '.[mine,index,tables,ray,train,bench,dev]'
 	@touch $@ .venv/base.stamp
 
 node_modules/.package-lock.json: package-lock.json

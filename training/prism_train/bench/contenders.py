@@ -98,7 +98,7 @@ def _length_sorted(folder: Path, forward: Callable[[np.ndarray, np.ndarray], np.
     pad = json.loads((folder / "config.json").read_bytes())["pad_token_id"]
 
     def encode(sequences: list[list[int]]) -> np.ndarray:
-        first = {}
+        first: dict[int, np.ndarray] = {}
         for batch in length_sorted_batches([len(ids) for ids in sequences], PEER_BATCH_TOKENS):
             width = max(len(sequences[index]) for index in batch)
             ids = np.array([sequences[index] + [pad] * (width - len(sequences[index])) for index in batch], np.int64)
