@@ -8,7 +8,8 @@ def decode(data: bytes) -> str:
     """Reads what a byte-order mark names, else UTF-8, else Windows-1252: the ways in which English is saved."""
     from bs4.dammit import UnicodeDammit  # Slow to load, and the server starts without it.
 
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    # It logs a warning about undecodable characters when there are no bytes at all.
+    return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
 
 
 def decoded_lines(path: Path) -> Iterator[str]:

@@ -83,7 +83,7 @@ def test_a_folder_gives_its_articles_by_name(tmp_path):
         (tmp_path / name).write_text(content)
     text, page, pdf = essentials(tmp_path)
     assert (text, page) == (("a/x.TXT", None, "One."), ("b.html", "Permits", PARAGRAPH))
-    assert pdf[2].startswith("c.pdf is a PDF")
+    assert pdf[2].startswith("the file is a PDF")
 
 
 @pytest.mark.parametrize("column", ["html", "content"])

@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,9 @@ def connected(address: str) -> Iterator[None]:
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, RuntimeError, ValueError) as error:
-        raise PrismError(f"Cannot join the Ray cluster at {address}: {_last_line(error)}") from error
+        raise PrismError(
+            f"Cannot join a Ray cluster at {address}. Is it running? Ray says: {_last_line(error)}"
+        ) from error
     try:
         yield
     finally:
@@ -54,21 +57,22 @@ def results_on_ray(
 
     nodes = [node["Resources"] for node in ray.nodes() if node["Alive"] and node["Resources"].get("CPU")]
     if device == "cuda":
-        needs, count = {"num_cpus": 1, "num_gpus": 1}, sum(int(node.get("GPU", 0)) for node in nodes)
+        cpus, gpus, count = 1, 1, sum(int(node.get("GPU", 0)) for node in nodes)
     else:
         # One analysis uses all the cores that it can see, so a node has one worker.
-        needs, count = {"num_cpus": min((node["CPU"] for node in nodes), default=0)}, len(nodes)
+        cpus, gpus, count = min((node["CPU"] for node in nodes), default=0), None, len(nodes)
     if not count:
         raise PrismError(f"The Ray cluster has no {'GPU' if device == 'cuda' else 'CPU'} to work on. Add a node.")
 
     job = replace(job, source=job.source.resolve())
     here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-    chunks = ray.data.from_items([done]).map_batches(_read, fn_args=[job], num_cpus=0, label_selector=here)
+    chunks = ray.data.from_items([done]).map_batches(partial(_read, job=job), num_cpus=0, label_selector=here)
     analysed = chunks.map_batches(
         _Worker,
         fn_constructor_args=[job, device, models and models.resolve(), pack, versions],
         compute=ray.data.ActorPoolStrategy(size=count),
-        **needs,
+        num_cpus=cpus,
+        num_gpus=gpus,
     )
     try:
         for block in analysed.iter_batches(batch_size=None, prefetch_batches=0):
@@ -78,7 +82,7 @@ def results_on_ray(
         raise PrismError(f"A Ray worker failed: {_last_line(error)} The same command resumes.") from error
 
 
-def _read(start: dict[str, Any], job: Job) -> Iterator[dict[str, Any]]:
+def _read(start: Any, job: Job) -> Iterator[dict[str, Any]]:
     rows = islice(read_unextracted(job.source, job.columns), int(start["item"][0]), None)
     while chunk := list(islice(rows, CHUNK_ROWS)):
         yield {"chunk": [pickle.dumps(chunk)]}

@@ -30,6 +30,6 @@ def read_folder(folder: Path) -> Iterator[Record]:
         try:
             source = read_source(str(path))
         except InputError as error:
-            yield Record(name, {"id": name}, str(error).replace(str(path), name))
+            yield Record(name, {"id": name}, str(error).replace(str(path), "the file"))
         else:
             yield Record(name, {"id": name, "html" if source.is_html else "text": source.content})
