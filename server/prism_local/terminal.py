@@ -19,7 +19,7 @@ _TYPE_LABELS = {
     "informational": "Selective detail",
     "source_restriction": "Weak sourcing",
 }
-_STANCE_LABELS = {"left": "leans left", "right": "leans right", "mixed": "argues both ways", "none": "takes no side"}
+STANCE_LABELS = {"left": "leans left", "right": "leans right", "mixed": "argues both ways", "none": "takes no side"}
 _CAVEAT = "These are a model's estimates of wording. An unmarked sentence may still be biased, or false."
 # Control characters can drive a terminal, and directional overrides can reorder what it shows.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -57,7 +57,7 @@ def render(report: Report, width: int) -> str:
     if not report.topics:
         lines.append(wrap("The text is about no topic that we know, so it has no place on a left-right scale.", 2))
     for topic in report.topics:
-        lines += ["", heading(f"{topic.name}: {_STANCE_LABELS[topic.stance]}", 2), f"    {_scale(topic)}"]
+        lines += ["", heading(f"{topic.name}: {STANCE_LABELS[topic.stance]}", 2), f"    {_scale(topic)}"]
         lines += [wrap(topic.left, 4, "Left:  "), wrap(topic.right, 4, "Right: ")]
         if topic.evidence:
             lines += ["    Evidence:", *(wrap(report.sentences[i].text, 6, f"[{i + 1}] ") for i in topic.evidence)]

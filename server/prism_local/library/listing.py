@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from prism_local.library.lean import NAMES
-from prism_local.terminal import _STANCE_LABELS, printable
+from prism_local.terminal import STANCE_LABELS, printable
 
 _INDENT = "  "
 
@@ -27,7 +27,7 @@ def describe(article: Mapping[str, Any], width: int) -> str:
         facts.append(f"similarity {article['similarity']:.2f}")
     else:
         facts += [article["source"], None if article["lean"] is None else f"labelled {lean_name(article['lean'])}"]
-    topics = [f"{topic['name']}: {_STANCE_LABELS[topic['stance']]}" for topic in article.get("topics", [])]
+    topics = [f"{topic['name']}: {STANCE_LABELS[topic['stance']]}" for topic in article.get("topics", [])]
     lines = [click.style(printable(f"[{article['id']}] {article['title'] or '(no title)'}"), bold=True)]
     if article["url"]:  # Never wrapped, so that it can be clicked.
         lines.append(_INDENT + printable(article["url"]))

@@ -27,7 +27,14 @@ from prism_models.pack import DEFAULT_PACK, Pack
 from prism_models.store import KINDS, cache_folder, is_intact
 
 DISTRIBUTION = "prism-local-news"
-EXTRAS = {"mine": "llama_cpp", "index": "hnswlib", "tables": "pyarrow", "ray": "ray", "train": "torch"}
+EXTRAS = {
+    "mine": "llama_cpp",
+    "index": "hnswlib",
+    "tables": "pyarrow",
+    "ray": "ray",
+    "train": "torch",
+    "bench": "onnxruntime",
+}
 """A module that shows that each extra is installed."""
 
 _REINSTALL = "In the checkout, run: pip install ."
