@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import json
+import zipfile
 
 import openpyxl
 import pyarrow
@@ -63,6 +64,50 @@ def test_xlsx_gives_every_visible_sheet_with_a_text_column(tmp_path):
     assert (row.date, row.place) == ("2023-05-04", "sheet 2023, row 4")
 
 
+def as_table(path, kind, rows):
+    if kind == "xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(path)
+    else:
+        with path.open("w", newline="") as file:
+            csv.writer(file, delimiter=kind).writerows(rows)
+    return path
+
+
+@pytest.mark.parametrize("kind", [",", ";", "\t", "xlsx"])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["content", "type", "format"], [PARAGRAPH, "article", "html"]],
+        [["", "text", "type"], [0, PARAGRAPH, "article"]],
+        [["text", "outlet"], ["Its style, content, and timing", "Post"]],
+        [["text"], ["Its style, content, and timing were odd."]],
+        [["Content"], ["text", "outlet"], [PARAGRAPH, "Post"]],
+        [["text", "How fair is it?"], [PARAGRAPH, "Very"]],
+    ],
+    ids=["types", "pandas index", "a name in prose", "one column", "a name as title", "a question as name"],
+)
+def test_neither_data_nor_a_title_is_taken_for_the_header(tmp_path, kind, rows):
+    text = max(map(str, rows[-1]), key=len)
+    assert [row.text for row in read_rows(as_table(tmp_path / "corpus", kind, rows))] == [text]
+
+
+@pytest.mark.parametrize("kind", [",", "xlsx"])
+def test_a_usual_name_among_the_data_does_not_stand_in_for_the_text_column(tmp_path, kind):
+    path = as_table(tmp_path / "corpus", kind, [["story", "type"], *[[PARAGRAPH, "article"], ["Two.", "blog"]] * 2])
+    with pytest.raises(InputError, match="it has: story, type"):
+        read_rows(path)
+
+
+def test_a_word_document_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "story.docx", "w") as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>")
+    with pytest.raises(InputError, match="not an xlsx workbook"):
+        read_rows(tmp_path / "story.docx")
+
+
 def test_parquet(tmp_path):
     columns = {"id": [7, 8], "Title": ["Café", None], "text": [ROWS[0][2], "Four"], "other": [[1], []]}
     parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet", row_group_size=1)
@@ -114,6 +159,7 @@ def test_no_text_is_cut_or_garbled(saved, content, texts):
     ("content", "cause"),
     [
         ("id,text\n1,\n2,Good\n", "empty"),
+        ("id,text\n1,#NAME?\n2,Good\n", "spreadsheet's error"),
         ("id,text\n1,One, two\n2,Good\n", "3 cells"),
         ('id,text\n1,"Never closed\nand on\n2,Good\n', "quotation mark"),
         ('id,text\n1,"Never closed\n2,"Good"\n', "quotation mark"),

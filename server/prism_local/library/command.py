@@ -1,7 +1,6 @@
 """The `prism-local library` commands. Each imports what is heavy only when it runs."""
 
 import json
-import os
 import shutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
@@ -19,6 +18,7 @@ from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.extras import needs_extra
 from prism_local.library.articles import Source
 from prism_local.library.diversify import DEFAULT_K, MAX_K
+from prism_local.library.exporting import write_export
 from prism_local.library.history import history_is_on, set_history
 from prism_local.library.lean import LeanColumn, scale_option
 from prism_local.library.listing import counted, describe, lean_name
@@ -46,8 +46,11 @@ def library() -> None:
     "--lean", metavar="LEAN", help="For articles that have none, such as a feed's: left, lean left, center..."
 )
 @scale_option
+@click.option("--ignore-leans", is_flag=True, help="Read no leans from a table, whatever its columns.")
 @column_options("text", "html", "title", "url", "lean", "date")
-def add(sources: tuple[str, ...], lean: str | None, lean_scale: str | None, columns: Columns) -> None:
+def add(
+    sources: tuple[str, ...], lean: str | None, lean_scale: str | None, ignore_leans: bool, columns: Columns
+) -> None:
     """Add tables, folders, text or HTML files, web pages, or RSS or Atom feeds. Adding twice adds once."""
     from prism_local.fetching import download
     from prism_local.library.entries import is_feed
@@ -66,7 +69,8 @@ def add(sources: tuple[str, ...], lean: str | None, lean_scale: str | None, colu
         elif name == "-" or holds_one_article(Path(name), columns):
             importer.add([replace(read_article(name), lean=label)], "import")
         else:
-            importer.add_table(Path(name), columns, lean_scale, label)
+            leans = None if ignore_leans else importer.judge_leans(Path(name), columns, lean_scale)
+            importer.add_table(Path(name), columns, leans, label)
 
     _import_each(sources, add_one)
 
@@ -170,14 +174,7 @@ def export(out: Path | None) -> None:
         if out is None:
             sys.stdout.writelines(lines)
             return
-        try:
-            with open(out, "x", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                file.writelines(lines)
-        except FileExistsError as error:
-            raise InputError(f"{out} exists. Name a new file.") from error
-        except OSError as error:
-            out.unlink(missing_ok=True)  # Half of an export would pass for a backup.
-            raise InputError(f"Cannot write {out}: {error.strerror}. Check the path and the free space.") from error
+        write_export(out, lines)
         click.echo(printable(f"Wrote {counted(stored.count())} to {out}."))
 
 
@@ -241,7 +238,7 @@ def _import_each(sources: Sequence[Any], take: Callable[["Importer", Any], None]
             for source in sources:
                 try:
                     take(importer, source)
-                except InputError as error:
+                except (InputError, PermissionError) as error:  # On Windows, a table may be locked by its editor.
                     _warn(f"Error: {error}")
                     failed = True
         finally:

@@ -47,26 +47,31 @@ class Importer:
         self.skipped += 1
         self.warn(reason)
 
-    def add_table(self, path: Path, columns: Columns, scale: str | None, lean: float | None) -> None:
-        """A table or a folder. `lean` is for the rows that have none."""
-        articles = self._articles(path, columns, scale, lean)
+    def add_table(self, path: Path, columns: Columns, leans: LeanColumn | None, lean: float | None) -> None:
+        """A table or a folder. `leans` reads the rows' own leans, and `lean` is for those that have none."""
+        articles = self._articles(path, columns, leans, lean)
         with tqdm(desc="Adding", unit=" articles", leave=False, disable=None, file=sys.stderr) as progress:
             while batch := list(islice(articles, BATCH_ARTICLES)):
                 self.add(batch, "import")
                 progress.update(len(batch))
 
-    def _articles(self, path: Path, columns: Columns, scale: str | None, lean: float | None) -> Iterator[NewArticle]:
+    def judge_leans(self, path: Path, columns: Columns, scale: str | None) -> LeanColumn:
         cells = [] if path.is_dir() else {row.lean for row in read_unextracted(path, columns)}
         try:
             leans = LeanColumn.judge(cells, scale)
         except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+            raise InputError(f"{path}: {error} If the column holds no leans, pass --ignore-leans.") from error
         if leans.scale and not scale:
             self.warn(f"{path}: reading its leans on the scale {leans.scale}, from left to right.")
+        return leans
+
+    def _articles(
+        self, path: Path, columns: Columns, leans: LeanColumn | None, lean: float | None
+    ) -> Iterator[NewArticle]:
         unreadable = set()
         for row in read_rows(path, columns):
             try:
-                own = leans.read(row.lean)
+                own = leans.read(row.lean) if leans else None
             except InputError as error:  # Only the text is required.
                 if row.lean not in unreadable:
                     self.warn(f"{path}, {row.place}: {error} Rows that say so are added without it.")
@@ -86,7 +91,7 @@ def holds_one_article(path: Path, columns: Columns) -> bool:
         return False
     with path.open("rb") as file:
         header = decode(file.read(4096)).partition("\n")[0].split("\t")
-    return len(header) == 1 or not columns.score(header)
+    return len(header) == 1 or not columns.finds_text(header)
 
 
 def read_article(name: str) -> NewArticle:

@@ -88,6 +88,8 @@ class Library:
 
     def _update(self, id: int, article: NewArticle, source: Source) -> None:
         # What the user has asked to keep must outlive `delete_history`, and a saved article stays one.
+        if source == "history":  # Nor may reading leave an address or a title that `delete_history` would spare.
+            article = NewArticle(article.text)
         columns = "lean, title, url, address_key, date, read_at, source"
         values = """coalesce(:lean, lean), coalesce(title, :title), coalesce(url, :url),
             coalesce(address_key, :address_key), coalesce(date, :date), coalesce(read_at, :read_at),

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from prism_local.errors import InputError
+from prism_local.tables.records import filled
 
 HEADER_ROWS = 20
 """How far down a table its header may lie, below titles and notes."""
@@ -25,6 +26,8 @@ USUAL_NAMES = {
 """In order of preference, as `_plain` spells them."""
 
 _MAX_LISTED_CHARS = 300
+_MAX_NAME_CHARS = 100
+_SENTENCE = re.compile(r"(?:\S+ ){3}.*[.!?][\"'”’]?$")
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,16 @@ class Columns:
                     found[field] = plain.index(name)
         return found
 
-    def score(self, header: Sequence[Any]) -> int:
-        """How many fields a row names, if it names the text; so the header is the row that scores highest."""
-        found = self.locate(header)
-        return len(found) if found.keys() & {"text", "html"} else 0
+    def finds_text(self, header: Sequence[Any]) -> bool:
+        return bool(self.locate(header).keys() & {"text", "html"})
+
+    def rank(self, row: Sequence[Any]) -> tuple[int, bool]:
+        """The header is the first row that names the most fields, the text among them. A title fills only one cell."""
+        # A row of data can hold a usual name, such as "article" in a column of types. Its prose gives it away.
+        has_prose = any(map(_is_prose, row))
+        if not self.finds_text(row) or (has_prose and not (self.text or self.html)):
+            return 0, False
+        return len(self.locate(row)), filled(row) > 1 and not has_prose
 
     def check(self, label: str, header: Sequence[Any], require: Iterable[str]) -> None:
         """Refuses a header that lacks the text, a required field or a column that the user named."""
@@ -71,6 +80,10 @@ class Columns:
         for field in ("text", "html", *require):
             if field in found and plain.count(plain[found[field]]) > 1:
                 raise InputError(f"{label} has more than one `{header[found[field]]}` column. Rename all but one.")
+
+
+def _is_prose(cell: Any) -> bool:
+    return isinstance(cell, str) and (len(cell) > _MAX_NAME_CHARS or bool(_SENTENCE.search(cell.strip())))
 
 
 def _plain(name: Any) -> str:

@@ -25,10 +25,7 @@ class _Line(NamedTuple):
 
 def read_delimited(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
-    candidates = [(mark, line) for mark in _DELIMITERS for line in islice(_split(path, mark), HEADER_ROWS)]
-    delimiter, header = max(candidates, key=lambda pair: columns.score(pair[1].cells), default=("", _Line(0, [], True)))
-    if candidates and not columns.score(header.cells):
-        header = max((line for _, line in candidates if line.number == header.number), key=lambda line: len(line.cells))
+    delimiter, header = _find_header(path, columns)
     columns.check(str(path), header.cells, require)
     positions, width = columns.locate(header.cells), len(header.cells)
     in_broken_row = False
@@ -44,6 +41,16 @@ def read_delimited(path: Path, columns: Columns, require: Sequence[str]) -> Iter
             problem = f"The row has {len(cells)} cells and the header {width}. Quote cells that hold {delimiter!r}."
         in_broken_row = bool(problem) and not well_quoted
         yield Record(f"line {number}", pick(cells, positions), problem)
+
+
+def _find_header(path: Path, columns: Columns) -> tuple[str, _Line]:
+    """With its delimiter. If no row names the text, it is the first row, split into the most cells."""
+    candidates = [(mark, line) for mark in _DELIMITERS for line in islice(_split(path, mark), HEADER_ROWS)]
+    return max(
+        candidates,
+        key=lambda pair: (columns.rank(pair[1].cells), -pair[1].number, len(pair[1].cells)),
+        default=("", _Line(0, [], True)),
+    )
 
 
 def _split(path: Path, delimiter: str) -> Iterator[_Line]:

@@ -82,16 +82,17 @@ def _read_xlsx(path: Path, columns: Columns, require: Sequence[str]) -> Iterator
                 book = load_workbook(file, read_only=True, data_only=True)
             headed = []
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-                first = list(islice(_sheet_rows(sheet), HEADER_ROWS))
-                best = max(first, key=lambda row: (columns.score(row[1]), filled(row[1])), default=(0, []))
+                first = islice(_sheet_rows(sheet), HEADER_ROWS)
+                best = max(first, key=lambda row: (columns.rank(row[1]), filled(row[1]) > 1), default=(0, []))
                 headed.append((sheet, *best))
-            for sheet, top, header in [found for found in headed if columns.score(found[2])] or headed[:1]:
+            for sheet, top, header in [found for found in headed if columns.finds_text(found[2])] or headed[:1]:
                 columns.check(f"{path}, sheet {sheet.title},", header, require)
                 positions = columns.locate(header)
                 for number, cells in _sheet_rows(sheet):
                     if number > top and cells != header:
                         yield Record(f"sheet {sheet.title}, row {number}", pick(cells, positions))
-    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError) as error:
+    # openpyxl raises OSError for a Word document.
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path} is damaged, or an archive that is not an xlsx workbook. {_SAVE_AS}") from error
 
 

@@ -21,6 +21,8 @@ from prism_local.tables.records import Record
 NO_ARTICLE = "The markup holds no article."
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|N/A|ERROR!)|Err:\d{3}")
+"""What is left of a text that a spreadsheet took for a formula, or could not look up."""
 _USUAL_COLUMNS = Columns()
 
 
@@ -89,6 +91,8 @@ def _row(number: int, record: Record) -> Row:
         problem = f"The {field} is a list or an object, not a string."
     elif not text.strip():
         problem = problem or "The text is empty."
+    elif _SPREADSHEET_ERROR.fullmatch(text):
+        problem = f"The text is a spreadsheet's error, {text}, and not an article. Restore the cell."
     title, url, lean, date = (cells.get(name, "").strip() or None for name in ("title", "url", "lean", "date"))
     is_html = not problem and (field == "html" or looks_like_html(text))
     name = cells.get("id", "").strip() or str(number)

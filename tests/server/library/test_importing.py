@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from prism_local.library.exporting import write_export
+
 PARAGRAPH = "The council voted on Monday to raise the minimum wage, after a year of protests by cleaners and cooks. "
 PAGE = f"<html><title>Pay rise</title><article><h1>Pay rise</h1>{f'<p>{PARAGRAPH * 3}</p>' * 4}</article></html>"
 
@@ -59,6 +61,13 @@ def test_an_ambiguous_scale_adds_nothing_until_it_is_named(run, exported, file):
     assert [article["lean"] for article in exported()] == ["left", "center"]
 
 
+def test_a_label_that_is_no_lean_can_be_ignored(run, exported, file):
+    rows = file("a.csv", "text,label\nOne.,0\nTwo.,17\n")
+    assert "--ignore-leans" in run("add", rows, code=1).stderr
+    run("add", rows, "--ignore-leans")
+    assert [(article["text"], article["lean"]) for article in exported()] == [("One.", None), ("Two.", None)]
+
+
 def test_domains_label_the_articles_that_have_no_lean(run, exported, file):
     rows = (
         "text,url,lean\nA,https://www.a.example/1,\nB,https://x.b.example/,\nC,a.example,right\nD,http://nota.example,"
@@ -82,6 +91,17 @@ def test_an_export_restores_the_library(run, exported, file, tmp_path):
     assert "Deleted 2 articles" in run("delete", "--all", input="y\n").output
     run("add", out)
     assert contents() == before
+
+
+def test_an_export_is_never_partial_or_named_as_a_spreadsheet(run, tmp_path):
+    def interrupted():
+        yield "{}\n"
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_export(tmp_path / "out.jsonl", interrupted())
+    assert ".jsonl" in run("export", "-o", tmp_path / "out.CSV", code=1).output
+    assert not list(tmp_path.iterdir())
 
 
 def test_listing_keeps_text_from_driving_the_terminal(run, add):

@@ -102,6 +102,13 @@ def test_deleting_the_history_spares_what_was_saved_or_added(add, library):
     assert [(article.text, bool(article.read_at)) for article in library] == [("b", True), ("c", False)]
 
 
+def test_deleting_the_history_forgets_where_an_added_article_was_read(add, library, traces):
+    add(STORY)
+    add(STORY, "history", url="https://mirror.example/?reader=zqxjkv")
+    library.delete_history()
+    assert library.count() == 1 and not traces(b"zqxjkv")
+
+
 def test_mining_gets_labelled_articles_with_vectors_from_its_own_embedder(add, library, analyzer):
     fill(library, VECTORS[:1], lambda id: STORY)
     add(STORY, lean=0.5)
