@@ -81,8 +81,8 @@ class Journal:
                         raise not_ours(stream)
                     kept_data += entry.size
                 kept_journal = end
-            # Whole lines that no entry describes were added by somebody else.
-            if not kept_data or data.readline().endswith(b"\n"):
+            # Bytes that no entry describes were added by somebody else.
+            if not kept_data or data.read(1):
                 raise not_ours(stream)
             data.truncate(kept_data)
         os.truncate(self.path, kept_journal)

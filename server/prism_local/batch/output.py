@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from prism_local.batch.embeddings import write_embeddings
 from prism_local.batch.job import Result
 from prism_local.batch.journal import Journal, holds_data, not_ours, open_private
 from prism_local.batch.layouts import csv_lines, json_lines
-from prism_local.errors import InputError
+from prism_local.errors import InputError, PrismError
 from prism_local.extras import needs_extra
 from prism_local.storage import locked
 from prism_models.pack import Pack
@@ -65,19 +64,21 @@ class Output:
                 f"{existing[0]} comes from a run with another {' and another '.join(changed)}, so this one cannot "
                 "resume it. Delete it, or choose another name."
             )
-        if holds_data(self._stream):
-            self._journal.reconcile(self._stream)
-        elif not holds_data(self.path):
-            self._journal.start(identity)
-            if self._embeddings in existing:
-                self._journal.claim(self._embeddings)
+        with _writing(self.path):
+            if holds_data(self._stream):
+                self._journal.reconcile(self._stream)
+            elif not holds_data(self.path):
+                self._journal.start(identity)
+                if self._embeddings in existing:
+                    self._journal.claim(self._embeddings)
         return Counter(entry.status for entry in self._journal.entries())
 
     def add(self, result: Result) -> None:
         data = (csv_lines if self._format == "csv" else json_lines)(result, self._by)
-        self._journal.add(data, result.report.status, result.embedding)
-        with open_private(self._stream, "ab") as file:
-            file.write(data)
+        with _writing(self.path):
+            self._journal.add(data, result.report.status, result.embedding)
+            with open_private(self._stream, "ab") as file:
+                file.write(data)
 
     def finish(self, pack: Pack) -> None:
         if self._embeddings:
@@ -95,12 +96,24 @@ class Output:
             if self._journal.made(path):
                 return
             raise not_ours(path)
-        descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-        os.close(descriptor)
-        draft = Path(name)
-        try:
-            write(draft)
-            self._journal.claim(draft)
-            draft.replace(path)
-        finally:
+        # Always the same name, so that the next run clears away what a killed one left.
+        draft = path.with_name(f".{path.name}.prism-local-draft")
+        with _writing(path):
             draft.unlink(missing_ok=True)
+            try:
+                with open_private(draft, "xb") as file:
+                    write(draft)
+                    os.fsync(file.fileno())  # Parquet's source is deleted next.
+                self._journal.claim(draft)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        advice = "Check the free space, and that no other program has it open. The same command resumes."
+        raise PrismError(f"Cannot write {path}: {error.strerror or error}. {advice}") from error

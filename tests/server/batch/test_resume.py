@@ -1,3 +1,4 @@
+import resource
 import subprocess
 from dataclasses import replace
 
@@ -50,6 +51,33 @@ def test_a_crash_at_any_byte_resumes_to_the_same_file(batch, tmp_path, name):
     resumes()
 
 
+def test_a_full_disk_is_named_and_the_run_resumes(batch, tmp_path, monkeypatch):
+    source, whole, out = write_corpus(tmp_path / "in.jsonl", 3), tmp_path / "whole.jsonl", tmp_path / "out.jsonl"
+    batch(source, "-o", whole)
+    add, limits = Output.add, resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def add_with_little_room(*arguments):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (whole.stat().st_size - 10, limits[1]))
+        try:
+            add(*arguments)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Output, "add", add_with_little_room)
+        stopped = batch(source, "-o", out)
+    assert stopped.exit_code == 1 and "free space" in stopped.stderr
+    assert batch(source, "-o", out).exit_code == 0 and out.read_bytes() == whole.read_bytes()
+
+
+def test_a_killed_runs_draft_is_cleared_away(batch, tmp_path):
+    (tmp_path / ".out.parquet.prism-local-draft").write_bytes(b"PAR1" * 10_000)
+    batch(write_corpus(tmp_path / "in.jsonl", 1), "-o", tmp_path / "out.parquet")
+    assert contents(tmp_path).keys() == {"in.jsonl", "out.parquet", ".out.parquet.journal"}
+    assert parquet.read_table(tmp_path / "out.parquet")["id"].to_pylist() == ["a0"]
+    assert (tmp_path / "out.parquet").stat().st_mode & 0o077 == 0
+
+
 def test_it_does_not_resume_another_run(batch, analyzer, tmp_path, monkeypatch):
     source, other = write_corpus(tmp_path / "in.jsonl", 2), write_corpus(tmp_path / "other.jsonl", 3)
     replace(analyzer.pack, topics=analyzer.pack.topics[:2]).save(tmp_path / "pack.json")
@@ -80,7 +108,7 @@ def test_an_unrelated_file_is_never_overwritten(batch, tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "edit", [lambda text: "Mine", lambda text: text + "Mine\n", lambda text: text.replace("a1", "b1")]
+    "edit", [lambda text: "Mine", lambda text: text + "Mine", lambda text: text.replace("a1", "b1")]
 )
 def test_an_output_that_was_edited_is_left_alone(batch, tmp_path, edit):
     out = tmp_path / "out.jsonl"
