@@ -58,9 +58,9 @@
  * @property {boolean | null} always Whether "Always on this site" is on; null where it is not offered.
  * @property {string} [selection] The browser's copy of the selected text, for when it lies in a frame or a field.
  *
- * Page to background. Only `always` has an answer: whether it is now on.
+ * Page to background. The answer to `always` is whether it is now on, and to `style` whether the sheet is in.
  * @typedef {{kind: "badge", text: string, title: string}} Badge
- * @typedef {Badge | {kind: "always", on: boolean} | {kind: "settings"}} Note
+ * @typedef {Badge | {kind: "always", on: boolean} | {kind: "style", selector: string} | {kind: "settings"}} Note
  *
  * Page to background, as the only message on a new port. Closing the port abandons the request. Each can be repeated
  * without harm. `background/requests.js` has the route for each.

@@ -3,7 +3,7 @@
 import { readCredentials } from "../server/credentials.js";
 import { automaticSites, EVERY_SITE, setAutomatic, siteOf } from "../sites.js";
 import { answer } from "./requests.js";
-import { deliver, showBadge } from "./toolbar.js";
+import { deliver, showBadge, styleMarks } from "./toolbar.js";
 
 /** @import {Note, ServerRequest} from "../protocol.js" */
 
@@ -28,19 +28,28 @@ chrome.tabs.onUpdated.addListener(async (_, { status, url }, tab) => {
 });
 
 chrome.runtime.onMessage.addListener((/** @type {Note} */ note, { tab }, respond) => {
-  const site = siteOf(tab?.url);
   // This rejects when the tab has closed, and then there is nobody to tell.
-  if (note.kind === "badge" && tab?.id !== undefined) showBadge(tab.id, note).catch(console.debug);
-  if (note.kind === "settings") chrome.runtime.openOptionsPage();
-  if (note.kind !== "always" || !site) return false;
-  setAutomatic(site, note.on).then(respond, () => {
-    // Firefox asks for a permission only from one of the extension's own pages.
-    chrome.tabs.create({ url: `/src/options/options.html#${new URLSearchParams({ site })}` });
-    respond(false);
-  });
-  return true;
+  if (tab?.id !== undefined) heed(note, tab.id, siteOf(tab.url)).catch(console.debug).then(respond);
+  return tab?.id !== undefined;
 });
 
 chrome.runtime.onConnect.addListener((port) => {
   port.onMessage.addListener((/** @type {ServerRequest} */ message) => answer(message, port));
 });
+
+/**
+ * @param {Note} note
+ * @param {number} tabId
+ * @param {string | null} site
+ */
+async function heed(note, tabId, site) {
+  if (note.kind === "badge") return showBadge(tabId, note);
+  if (note.kind === "style") return styleMarks(tabId, note.selector);
+  if (note.kind === "settings") return chrome.runtime.openOptionsPage();
+  if (!site) return false;
+  return setAutomatic(site, note.on).catch(async () => {
+    // Firefox asks for a permission only from one of the extension's own pages.
+    await chrome.tabs.create({ url: `/src/options/options.html#${new URLSearchParams({ site })}` });
+    return false;
+  });
+}

@@ -21,7 +21,7 @@ export function deliver(tab, trigger, selection) {
   const tabId = tab.id;
   if (tabId === undefined) return;
   const deliverNow = async () => {
-    const panelCss = await (await fetch(chrome.runtime.getURL("src/content/panel.css"))).text();
+    const panelCss = await styleSheet("panel");
     /** @type {Command} */
     const command = { trigger, selection, panelCss, always: await isAlwaysOn(tab) };
     const send = () => chrome.tabs.sendMessage(tabId, command, { frameId: 0 });
@@ -47,10 +47,25 @@ async function isAlwaysOn(tab) {
 
 /** @param {number} tabId */
 async function inject(tabId) {
-  const target = { tabId };
-  await chrome.scripting.insertCSS({ target, files: ["/src/content/marks.css"] });
   // Without injectImmediately, one stalled advertisement would keep the click unanswered.
-  await chrome.scripting.executeScript({ target, files: CONTENT_SCRIPTS, injectImmediately: true });
+  await chrome.scripting.executeScript({ target: { tabId }, files: CONTENT_SCRIPTS, injectImmediately: true });
+}
+
+/**
+ * Inserts the marks' styles for some elements.
+ * @param {number} tabId
+ * @param {string} selector
+ */
+export async function styleMarks(tabId, selector) {
+  const css = (await styleSheet("marks")).replaceAll("::highlight", () => `${selector}::highlight`);
+  // Firefox asks for every element, and there only a user's sheet reaches into shadow roots.
+  await chrome.scripting.insertCSS({ target: { tabId }, css, origin: selector === "*" ? "USER" : "AUTHOR" });
+  return true;
+}
+
+/** @param {string} name */
+async function styleSheet(name) {
+  return (await fetch(chrome.runtime.getURL(`src/content/${name}.css`))).text();
 }
 
 /**

@@ -3,25 +3,29 @@
 /* exported Paint */
 var Paint = (() => {
   const PREFIX = "prism-";
+  const IS_FIREFOX = chrome.runtime.getURL("").startsWith("moz-");
   const PRIORITY = { current: 0, sentence: 1, words: 2 };
+
+  /**
+   * The selectors that marks.css has been inserted for.
+   * @type {Set<string>}
+   */
+  const styled = new Set();
 
   /**
    * @param {Located[]} marks
    * @param {(mark: Located) => boolean} isDisputed
    */
   function marks(marks, isDisputed) {
-    /** @type {Map<string, Range[]>} */
-    const wanted = new Map();
-    /** @type {(name: string, ranges: Range[]) => void} */
-    const add = (name, ranges) => void (wanted.get(name)?.push(...ranges) ?? wanted.set(name, [...ranges]));
-    for (const mark of marks) {
-      const name = `${mark.sentence.type}${mark.sentence.quoted ? "-quoted" : ""}`;
-      add(isDisputed(mark) ? "disputed" : name, mark.ranges);
-      if (!isDisputed(mark)) add(`words-${name}`, mark.words);
+    const groups = Map.groupBy(marks, (mark) =>
+      isDisputed(mark) ? "disputed" : `${mark.sentence.type}${mark.sentence.quoted ? "-quoted" : ""}`,
+    );
+    // Every name is set, because Firefox does not let a content script list those that are there.
+    for (const name of ["disputed", ...Object.keys(Wording.TYPES).flatMap((type) => [type, `${type}-quoted`])]) {
+      const group = groups.get(name) ?? [];
+      set(name, group.flatMap(({ ranges }) => ranges), PRIORITY.sentence);
+      if (name !== "disputed") set(`words-${name}`, group.flatMap(({ words }) => words), PRIORITY.words);
     }
-    // Firefox does not let a content script iterate over the registry, but does allow forEach.
-    CSS.highlights.forEach((_, key) => key.startsWith(PREFIX) && key !== `${PREFIX}current` && add(key.slice(PREFIX.length), []));
-    for (const [name, ranges] of wanted) set(name, ranges, name.startsWith("words") ? PRIORITY.words : PRIORITY.sentence);
   }
 
   /**
@@ -43,6 +47,24 @@ var Paint = (() => {
     highlight.priority = priority;
     for (const range of ranges) highlight.add(range);
     CSS.highlights.set(PREFIX + name, highlight);
+    for (const selector of new Set(ranges.map(selectorFor)).difference(styled)) {
+      styled.add(selector);
+      Link.tell({ kind: "style", selector }).then((isInserted) => isInserted || styled.delete(selector));
+    }
+  }
+
+  /**
+   * A rule for every element makes Chromium restyle the whole page in one long task, so we name the element that the
+   * text inherits its highlights from. In Firefox text in a shadow root inherits none.
+   * @param {Range} range
+   */
+  function selectorFor({ commonAncestorContainer: node }) {
+    if (IS_FIREFOX) return "*";
+    const around = [node, ...Reading.ancestors(node)].filter((each) => each instanceof Element);
+    const outside = around.filter((element) => element.getRootNode() === document);
+    if (outside.some(({ localName }) => localName === "p")) return "p";
+    const { localName, classList } = outside[0] ?? document.documentElement;
+    return CSS.escape(localName) + (classList.length ? `.${CSS.escape(classList[0])}` : "");
   }
 
   /**

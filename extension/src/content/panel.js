@@ -44,8 +44,13 @@ var Panel = class {
     });
     card.tabIndex = -1;
     this.setCollapsed(false);
-    // A style element made by a content script is exempt from the page's Content-Security-Policy.
-    this.#root.append(make("style", {}, css), this.#frame, card);
+    // Unlike a style element, a constructed sheet is exempt from the page's Content-Security-Policy in Firefox too.
+    // There a content script may reach the list only through the page's own view of the root.
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(css);
+    const { wrappedJSObject } = /** @type {{wrappedJSObject?: ShadowRoot}} */ (this.#root);
+    (wrappedJSObject ?? this.#root).adoptedStyleSheets.push(sheet);
+    this.#root.append(this.#frame, card);
   }
 
   get isOpen() {
