@@ -2,6 +2,12 @@
 // permission alone may have been given for another purpose, as that for 127.0.0.1 is.
 
 export const EVERY_SITE = "*://*/*";
+const SERVER = "http://127.0.0.1/*";
+/**
+ * Permissions that are never given back. With the one for every site, Chromium takes away each narrower one too, and
+ * the server's cannot be had again without a prompt.
+ */
+const KEPT = chrome.runtime.getURL("").startsWith("moz-") ? [SERVER] : [SERVER, EVERY_SITE];
 
 /**
  * @param {string | undefined} url
@@ -30,7 +36,6 @@ export async function setAutomatic(site, on) {
   const granted = on && (await chrome.permissions.request({ origins: [site] }));
   const others = (await automaticSites()).filter((each) => each !== site);
   await chrome.storage.local.set({ sites: granted ? [...others, site] : others });
-  // The permission for 127.0.0.1 is a required one, which cannot be given back.
-  if (!on) await chrome.permissions.remove({ origins: [site] }).catch(console.debug);
+  if (!on && !KEPT.includes(site)) await chrome.permissions.remove({ origins: [site] }).catch(console.debug);
   return granted;
 }
