@@ -55,7 +55,7 @@ async function runPairing() {
     const { code, detail } = failureOf(error);
     if (!signal.aborted) problem = code === "server_error" && detail ? detail : explain(error);
   }
-  byId("approval").hidden = true;
+  [byId("approval").hidden, byId("code").textContent] = [true, ""];
   await showConnection();
   if (problem) say(problem);
 }

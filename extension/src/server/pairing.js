@@ -5,6 +5,8 @@ import { exchange, health, hex, randomHex, refusal, sleep, utf8, verifiedState }
 
 const CODE_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 const POLL_MS = 1000;
+/** The approving page changes its address only after the server has heard from it. */
+const LOOKS_FOR_APPROVAL = 10;
 /** The server's request expires sooner. This bounds our wait on a program that is not the server. */
 const PATIENCE_MS = 6 * 60_000;
 
@@ -44,9 +46,12 @@ export async function pair(port, cancelled, reader) {
  * @param {string} code
  */
 async function wasApprovedHere(port, code) {
-  await sleep(POLL_MS / 2); // The page changes its address just after the server has heard from it.
-  const tabs = await chrome.tabs.query({});
-  return tabs.some(({ url }) => url === `http://127.0.0.1:${port}/pair#approved=${code}`);
+  for (let look = 0; look < LOOKS_FOR_APPROVAL; look++) {
+    await sleep(POLL_MS / 4);
+    const tabs = await chrome.tabs.query({});
+    if (tabs.some(({ url }) => url === `http://127.0.0.1:${port}/pair#approved=${code}`)) return true;
+  }
+  return false;
 }
 
 /** @param {string} text */
