@@ -28,7 +28,7 @@ var Card = class {
     addEventListener("pointerup", (event) => this.#onPointer(event), options);
     addEventListener("scroll", () => this.#position(), options);
     addEventListener("resize", () => this.#position(), options);
-    addEventListener("keydown", (event) => event.key === "Escape" && this.#onEscape(), options);
+    addEventListener("keydown", (event) => event.key === "Escape" && this.#onEscape(event), options);
     // Many sites bind the space bar.
     this.element.addEventListener("keydown", (event) => event.stopPropagation());
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
@@ -80,8 +80,13 @@ var Card = class {
     this.#position();
   }
 
-  #onEscape() {
-    if (this.element.matches(":focus-within")) this.#shown?.opener?.focus();
+  /** @param {Event} event */
+  #onEscape(event) {
+    if (this.element.matches(":focus-within")) {
+      // The same key must not collapse the panel too.
+      event.stopPropagation();
+      this.#shown?.opener?.focus();
+    }
     this.hide();
   }
 

@@ -46,8 +46,8 @@ var Library = class {
   }
 
   async #search() {
-    const { text, url } = Library.article(this.report);
-    const found = await Link.ask("perspectives", { text, url, k: Library.PERSPECTIVES }, { signal: this.#signal });
+    const query = { ...Library.article(this.report), k: Library.PERSPECTIVES };
+    const found = await Link.ask("perspectives", query, { signal: this.#signal });
     const src = chrome.runtime.getURL("src/perspectives/perspectives.html");
     const frame = Elements.make("iframe", { src, title: "Other perspectives" });
     const dark = getComputedStyle(this.element).colorScheme === "dark";

@@ -17,7 +17,7 @@ export function choice(type, { title, body }, checked, onChange) {
   const { make } = Elements;
   const input = Object.assign(make("input", { type, name: type }), { checked });
   input.addEventListener("change", () => onChange(input));
-  return make("label", {}, input, " ", title, make("span", { class: "muted" }, " ", body));
+  return make("label", {}, input, " ", make("span", { class: "name" }, title), make("span", { class: "muted" }, " ", body));
 }
 
 /** @param {unknown} error */
