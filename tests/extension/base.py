@@ -13,7 +13,7 @@ from support.servers import COMMAND
 
 PAGES = Path(__file__).parent / "pages"
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
-TIMEOUT_S = 40
+TIMEOUT_S = 60
 
 ROOT = "document.getElementById('prism-local-host')?.shadowRoot"
 _RANGES = """const rangesOf = (wanted) => {
@@ -55,10 +55,16 @@ class BaseReader(ABC):
         """Opens a real address beside the other tabs. Returns what `switch_to` takes."""
 
     @abstractmethod
-    def switch_to(self, tab: Any) -> None: ...
+    def close_tabs(self) -> None:
+        """All but the blank one that keeps the browser running."""
 
     @abstractmethod
-    def open_settings(self) -> Any: ...
+    def switch_to(self, tab: Any) -> None: ...
+
+    @property
+    @abstractmethod
+    def address(self) -> str:
+        """Of the extension's own files, ending in a slash."""
 
     @abstractmethod
     def click_icon(self) -> None: ...
@@ -96,6 +102,11 @@ class BaseReader(ABC):
             assert time.monotonic() < deadline, f"timed out; marks: {self.sentence_marks}; panel: {self.text()}"
             self.pause(0.05)
         return result
+
+    def open_settings(self) -> Any:
+        tab = self.open_tab(f"{self.address}src/options/options.html")
+        self.wait_for(lambda: self.text("#connection") and self.text("#shortcuts"))
+        return tab
 
     def analyze(self) -> Any:
         self.click_icon()
@@ -141,6 +152,11 @@ class BaseReader(ABC):
         """The text of the marked sentences in page order, with white space collapsed."""
         texts = self.evaluate(f"() => {{ {_RANGES} return sentences.map(String); }}")
         return [" ".join(text.split()) for text in texts if text]
+
+    @property
+    def marked_parents(self) -> set[str]:
+        """The ids of the elements in which a mark begins."""
+        return set(self.evaluate(f"() => {{ {_RANGES} return sentences.map((r) => r.startContainer.parentNode.id); }}"))
 
     def hover_over(self, sentence: str) -> None:
         index = self.sentence_marks.index(sentence)

@@ -16,7 +16,7 @@ expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
 @pytest.fixture(scope="package")
-def chromium(chromium_path, tmp_path_factory) -> Iterator[Reader]:
+def _chromium(chromium_path, tmp_path_factory) -> Iterator[Reader]:
     """Closed after this folder's tests, because a second Playwright cannot start in this thread while it runs."""
     folder = tmp_path_factory.mktemp("chromium")
     # A free port, so that no test can reach a server of the user's own.
@@ -26,7 +26,7 @@ def chromium(chromium_path, tmp_path_factory) -> Iterator[Reader]:
 
 
 @pytest.fixture(scope="package")
-def firefox(tmp_path_factory) -> Iterator[FirefoxReader]:
+def _firefox(tmp_path_factory) -> Iterator[FirefoxReader]:
     path = shutil.which("firefox-esr") or shutil.which("firefox")
     if not path:
         pytest.fail("Firefox is not installed. Run `make browser`.")
@@ -37,10 +37,16 @@ def firefox(tmp_path_factory) -> Iterator[FirefoxReader]:
 
 
 @pytest.fixture
-def browser(chromium: Reader) -> Iterator[Reader]:
-    yield chromium
-    chromium.open("")
-    chromium.worker.evaluate("chrome.storage.local.clear()")
+def browser(_chromium: Reader) -> Iterator[Reader]:
+    yield _chromium
+    _chromium.close_tabs()
+    _chromium.worker.evaluate("chrome.storage.local.clear()")
+
+
+@pytest.fixture
+def firefox(_firefox: FirefoxReader) -> Iterator[FirefoxReader]:
+    yield _firefox
+    _firefox.close_tabs()
 
 
 @pytest.fixture
@@ -62,13 +68,6 @@ def either(request, server) -> BaseReader:
     reader = request.getfixturevalue("browser" if request.param == "chromium" else "firefox")
     reader.configure(server.port, server.token)
     return reader
-
-
-@pytest.fixture
-def reader(browser: Reader, live_server) -> Reader:
-    """The extension exactly as `prism-local extension` writes it for the real server."""
-    write_extension(browser.folder, live_server.home, live_server.port)
-    return browser
 
 
 @pytest.fixture

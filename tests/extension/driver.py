@@ -16,6 +16,7 @@ CHROMIUM_FLAGS = (
     "--enable-remote-extensions",  # Debian's launcher otherwise disables all that its own flags do not load.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
     "--no-proxy-server",
+    "--process-per-site",  # Twenty tabs then start one process.
 )
 
 # Playwright cannot see a service worker's replies, and the tests compare the page with the server's own words.
@@ -37,19 +38,20 @@ class Reader(BaseReader):
         with context.expect_event("serviceworker") as started:
             self.extension_id = self.cdp.send("Extensions.loadUnpacked", {"path": str(folder)})["id"]
         self.worker = started.value
-        self.page: Page = context.pages[0]
+        self.page = self._blank = context.pages[0]
         self.wait_for(lambda: self.worker.evaluate("!!globalThis.chrome?.action?.onClicked.hasListeners()"))
         self.worker.evaluate(_RECORD_REPORTS)
 
     def open(self, html: str | bytes, url: str = "", headers: dict[str, str] | None = None) -> Page:
         """Every other request of the page is blocked."""
-        others, self.page = self.context.pages, self.context.new_page()
-        for other in others:
-            other.close()
+        self.close_tabs()
+        self.page = self.context.new_page()
         served = False
 
         def serve(route: Route) -> None:
             nonlocal served
+            if route.request.url.startswith("chrome-extension:"):
+                return route.continue_()
             if served:
                 # Unlike a failed navigation, a cancelled one leaves the page in place.
                 return route.abort("aborted")
@@ -65,15 +67,23 @@ class Reader(BaseReader):
         self.page.goto(url)
         return self.page
 
+    def close_tabs(self) -> None:
+        self.page = self._blank
+        for page in self.context.pages:
+            if page is not self._blank:
+                page.close()
+
     def switch_to(self, tab: Page) -> None:
         self.page = tab
         tab.bring_to_front()
 
-    def open_settings(self) -> Page:
-        return self.open_tab(f"chrome-extension://{self.extension_id}/src/options/options.html")
+    @property
+    def address(self) -> str:
+        return f"chrome-extension://{self.extension_id}/"
 
     def click_icon(self) -> None:
         tabs = self.cdp.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        tabs = [tab for tab in tabs if tab["url"] != self._blank.url]
         tab = tabs[0] if len(tabs) == 1 else next(tab for tab in tabs if tab["url"] == self.page.url)
         self.cdp.send("Extensions.triggerAction", {"id": self.extension_id, "targetId": tab["targetId"]})
 

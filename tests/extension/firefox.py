@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from marionette_driver.addons import Addons
 from marionette_driver.marionette import Marionette
 
 from prism_local.extension_folder import GECKO_ID
@@ -25,8 +24,12 @@ _API = """const api = ChromeUtils.importESModule("resource://gre/modules/Extensi
 class FirefoxReader(BaseReader):
     def __init__(self, marionette: Marionette, folder: Path, site: Site) -> None:
         self.marionette, self.folder, self._site = marionette, folder, site
-        Addons(marionette).install(str(folder), temp=True)
+        install = {"path": str(folder), "temporary": True, "allowPrivateBrowsing": True}
+        marionette._send_message("Addon:Install", install)  # The client's own method cannot allow private windows.
         self.wait_for(lambda: self.in_browser("return extension.backgroundState") == "running")
+        # On the stories' site, so that their process is started once.
+        self._blank = marionette.current_window_handle
+        marionette.navigate("http://news.test/")
 
     def in_browser(self, script: str) -> Any:
         """Runs in the browser's own window."""
@@ -35,13 +38,15 @@ class FirefoxReader(BaseReader):
 
     def open(self, html: str, url: str = "", headers: dict[str, str] | None = None) -> str:
         self._site.html, self._site.headers = html, headers or {}
-        others = self.marionette.window_handles
-        tab = self.open_tab(url or "http://news.test/local/story")
-        for other in others:
-            self.marionette.switch_to_window(other, focus=False)
-            self.marionette.close()
-        self.switch_to(tab)
-        return tab
+        self.close_tabs()
+        return self.open_tab(url or "http://news.test/local/story")
+
+    def close_tabs(self) -> None:
+        for tab in self.marionette.window_handles:
+            if tab != self._blank:
+                self.marionette.switch_to_window(tab, focus=False)
+                self.marionette.close()
+        self.switch_to(self._blank)
 
     def open_tab(self, url: str) -> str:
         tab = self.marionette.open(type="tab", focus=True)["handle"]
@@ -52,8 +57,20 @@ class FirefoxReader(BaseReader):
     def switch_to(self, tab: str) -> None:
         self.marionette.switch_to_window(tab)
 
-    def open_settings(self) -> str:
-        return self.open_tab(self.in_browser("return extension.baseURI.spec") + "src/options/options.html")
+    @contextmanager
+    def private_window(self, url: str) -> Iterator[None]:
+        before = self.marionette.current_window_handle
+        self.switch_to(self.marionette.open(type="window", focus=True, private=True)["handle"])
+        try:
+            self.marionette.navigate(url)
+            yield
+        finally:
+            self.marionette.close()
+            self.switch_to(before)
+
+    @property
+    def address(self) -> str:
+        return self.in_browser("return extension.baseURI.spec")
 
     def click_icon(self) -> None:
         self.in_browser("api.browserActionFor(extension).triggerAction(window)")
@@ -126,6 +143,8 @@ def firefox_with(folder: Path, firefox_path: str, profile: Path) -> Iterator[Fir
             "network.trr.mode": 5,
             "dom.security.https_first": False,
             "dom.ipc.processPrelaunch.enabled": False,
+            "dom.ipc.processCount.webIsolated": 1,
+            "dom.ipc.keepProcessesAlive.web": 1,
             "ui.prefersReducedMotion": 1,
             # The reader says yes when asked for a permission.
             "extensions.webextOptionalPermissionPrompts": False,

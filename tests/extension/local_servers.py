@@ -2,6 +2,8 @@
 
 import logging
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self
 
 from flask import request
@@ -43,12 +45,15 @@ class WatchedServer(_InProcess):
     def __init__(self, analyzer: Any) -> None:
         self.service, self.token = Service(analyzer), current_token()
         self.posts: list[tuple[str, Any]] = []
+        self.refusals = 0
+        """How often it has said "busy" or "loading"."""
         self.may_answer, self.may_judge = threading.Event(), threading.Event()
         self.may_answer.set()
         self.may_judge.set()
         port = free_port()
         app = create_app(self.service, port)
         app.before_request(self._watch)
+        app.after_request(self._count)
         super().__init__(app, port)
 
     def __exit__(self, *_: object) -> None:
@@ -62,6 +67,18 @@ class WatchedServer(_InProcess):
     def call(self, method: str, path: str, body: Any = None) -> Any:
         headers = {"Host": f"127.0.0.1:{self.port}", "Authorization": f"Bearer {self.token}"}
         return self._server.app.test_client().open(path, method=method, json=body, headers=headers).json
+
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        """Fills the queue, so that the server turns every analysis away."""
+        with ExitStack() as held:
+            while self.service._admitted.acquire(blocking=False):
+                held.callback(self.service._admitted.release)
+            yield
+
+    def _count(self, response: Response) -> Response:
+        self.refusals += response.status_code == 503
+        return response
 
     def _watch(self) -> None:
         if request.method != "POST" or request.path.startswith("/v1/pairing"):

@@ -4,6 +4,7 @@ import hmac
 import json
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
@@ -35,6 +36,7 @@ class ScriptedServer(ThreadingHTTPServer):
         self.port = self.server_address[1]
         self.health: dict[str, Any] = {"service": "prism-local", "api": 1, "state": "ready"}
         self.page = ""
+        self.retry_after_s = 1
         self.marks: list[Mark] = []
         self.topics: list[TopicStance] = []
         self.answer: Callable[[dict[str, Any]], tuple[int, Any]] = self.analyze
@@ -70,6 +72,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.path.startswith("/v1/"):
             return self._send(200, self.server.page, "text/html")
         self.server.headers_seen.append(self.path + str(self.headers))
+        if not self.path.startswith("/v1/health"):
+            return self._send(200, self.server.other_answers.get(self.path, {}))
         nonce = parse_qs(urlsplit(self.path).query)["nonce"][0]
         message = f"prism-local:{self.server.port}:{nonce}"
         proof = hmac.new(self.server.token.encode(), message.encode(), "sha256").hexdigest()
@@ -81,13 +85,14 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(200, self.server.other_answers.get(self.path, {}))
         self.server.posts.append(request)
         self.server.may_answer.wait()
-        self._send(*self.server.answer(request))
+        with suppress(ConnectionResetError):  # An answer raises it to hang up.
+            self._send(*self.server.answer(request))
 
     def _send(self, status: int, body: Any, kind: str = "application/json") -> None:
         try:
             self.send_response(status)
             self.send_header("Content-Type", kind)
-            self.send_header("Retry-After", "1")
+            self.send_header("Retry-After", str(self.server.retry_after_s))
             self.end_headers()
             self.wfile.write((body if kind == "text/html" else json.dumps(body)).encode())
         except ConnectionError:

@@ -2,15 +2,15 @@
 
 import json
 
-import pytest
-
 from prism_local.corrections.store import stored_corrections
 
 from .base import ROOT, page_source
 from .firefox import FirefoxReader
 
 LOADED = "The mayor’s cowardly allies have spent months peddling absurd scare stories to protect their greedy donors."
-SELECT = "(selector) => { getSelection().selectAllChildren(document.querySelector(selector)); return `${getSelection()}`; }"
+SELECT = (
+    "(selector) => { getSelection().selectAllChildren(document.querySelector(selector)); return `${getSelection()}`; }"
+)
 
 
 def test_marks_come_before_the_stance_and_a_second_click_removes_them(either, server):
@@ -20,7 +20,9 @@ def test_marks_come_before_the_stance_and_a_second_click_removes_them(either, se
     either.wait_for_mark(LOADED)
     either.wait_for_text("Working this out")
     server.may_judge.set()
-    either.wait_for(lambda: either.has(".topic") and either.badge == str(len(either.sentence_marks)))
+    either.wait_for_outcome()
+    assert "Working this out" not in either.text()
+    either.wait_for(lambda: either.badge == str(len(either.sentence_marks)))
     either.click_icon()
     either.wait_for(lambda: not either.has(".panel") and either.badge == "")
     assert either.highlights == {}
@@ -56,8 +58,7 @@ def test_a_selection_is_analysed_alone_and_kept_out_of_the_history(either, serve
     either.open_tab(site.url)
     either.choose_from_menu(either.evaluate(SELECT, "#chosen"))
     either.wait_for_outcome()
-    parent = "() => { let id; CSS.highlights.forEach((all) => all.forEach((r) => (id = r.startContainer.parentNode.id))); return id; }"
-    assert (either.sentence_marks, either.evaluate(parent)) == ([LOADED], "chosen")
+    assert (either.sentence_marks, either.marked_parents) == ([LOADED], {"chosen"})
     assert not either.has(".library")
     either.pause(0.5)
     assert [(path, post["text"]) for path, post in server.posts] == [("/v1/analyze", LOADED)] * 2
@@ -111,27 +112,28 @@ def test_saving_and_history_store_an_article_only_when_asked(either, server):
 
 def test_other_perspectives_are_shown_where_the_page_cannot_read_them(either, server):
     other = {
-        "title": "Alder Falls <b>cannot afford</b> a higher minimum wage",
+        "title": "Alder Falls should <b>not raise</b> its minimum wage",
         "url": "https://gazette.test/wage",
-        "text": "The Alder Falls town council will vote on Tuesday on raising the local minimum wage to $16 an hour. "
-        "The increase would cost many of its 2,400 workers their jobs, and the council should reject it.",
+        "text": "Alder Falls council votes this week on a $16 minimum wage, up from $12, phased in over three years "
+        "for local workers. The mayor's allies have opposed it for months.",
     }
     server.call("POST", "/v1/library/articles", other)
+    assert server.call("POST", "/v1/library/perspectives", {"html": page_source("column")})["perspectives"]
     policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
     either.open(page_source("column"), headers=policy)
     either.analyze()
     either.press(".library [aria-expanded]")
     links = "() => Array.from(document.links, (link) => [link.textContent, link.href])"
     assert either.wait_for(lambda: either.in_perspectives(links)) == [[other["title"], other["url"]]]
-    seen = f"() => [frames.length, find('cannot afford', false, false, true, false, true), {ROOT}.innerHTML]"
-    frames, is_found, markup = either.evaluate(seen)
-    assert (frames, is_found) == (0, False) and "gazette" not in markup and "extension:" not in markup
+    search = "(words) => { try { return find(words, false, false, true, false, true); } catch { return 'refused'; } }"
+    assert either.evaluate(search, "not raise") == either.evaluate(search, "not there")
+    frames, markup = either.evaluate(f"() => [frames.length, {ROOT}.innerHTML]")
+    assert frames == 0 and "gazette" not in markup and "extension:" not in markup
     assert "extension:" not in json.dumps(either.evaluate("() => performance.getEntries().map((entry) => entry.name)"))
 
 
 def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, server, site):
     site.html = page_source("column")
-    either.open("")
     either.open_tab(f"{site.url}/first")
     either.pause(1)
     assert server.posts == []
@@ -147,7 +149,9 @@ def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, serv
     either.open_tab(f"{site.url}/second")
     either.wait_for_mark(LOADED)
     assert not either.evaluate(f"() => !!{ROOT}")
-    either.evaluate("() => { history.pushState({}, '', '/third'); document.querySelector('em').textContent = 'vile lies'; }")
+    either.evaluate(
+        "() => { history.pushState({}, '', '/third'); document.querySelector('em').textContent = 'vile lies'; }"
+    )
     either.wait_for_mark("vile lies")
     either.analyze()
     either.press(".switch[aria-checked='true']")
@@ -157,18 +161,16 @@ def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, serv
     assert either.highlights == {}
 
 
-@pytest.mark.parametrize("reason", ["loading", "token"])
-def test_a_loading_server_and_a_wrong_token_are_told_apart(either, server, analyzer, reason):
+def test_a_wrong_token_a_loading_server_and_a_busy_one_are_told_apart(either, server, analyzer):
+    either.configure(server.port, "an old token")
     either.open(page_source("column"))
-    if reason == "loading":
-        server.service.analyzer = None
-        either.click_icon()
-        either.wait_for_text("The server is loading its models")
+    either.click_icon()
+    either.wait_for_text("The server has a different token")
+    either.configure(server.port, server.token)
+    server.service.analyzer = None
+    either.press(".retry")
+    either.wait_for_text("The server is loading its models")
+    with server.busy():
         server.service.analyzer = analyzer
-    else:
-        either.configure(server.port, "an old token")
-        either.click_icon()
-        either.wait_for_text("The server has a different token")
-        either.configure(server.port, server.token)
-        either.press(".retry")
+        either.wait_for_text("The server is busy")
     either.wait_for_mark(LOADED)

@@ -22,7 +22,9 @@ def story(middle=LOADED, headline="The new bridge"):
 
 
 def page(body):
-    return f"<!doctype html><html lang='en'><meta charset='utf-8'><title>The new bridge</title><body>{body}</body></html>"
+    return (
+        f"<!doctype html><html lang='en'><meta charset='utf-8'><title>The new bridge</title><body>{body}</body></html>"
+    )
 
 
 @pytest.fixture
@@ -37,7 +39,9 @@ def encoded(analyzer, monkeypatch):
 
 def test_a_react_page_rerenders_unharmed(either):
     names = ("react/umd/react.development.js", "react-dom/umd/react-dom.development.js")
-    libraries = "".join(f"<script>{node_module(name).read_text().replace('<script', '<scr ipt')}</script>" for name in names)
+    libraries = "".join(
+        f"<script>{node_module(name).read_text().replace('<script', '<scr ipt')}</script>" for name in names
+    )
     either.open(
         page(f"""<div id="root"></div>{libraries}<script>
           window.errors = [];
@@ -80,7 +84,9 @@ def test_navigation_takes_the_marks_and_drops_a_late_reply(either, server):
 
 
 def test_a_live_blog_has_only_its_new_sentences_encoded(either, encoded):
-    posts = "".join(f"<div class='post'><time>10:1{n}</time><p>{text}</p></div>" for n, text in enumerate([OPENING, LOADED]))
+    posts = "".join(
+        f"<div class='post'><time>10:1{n}</time><p>{text}</p></div>" for n, text in enumerate([OPENING, LOADED])
+    )
     either.open(page(f"<article><h1>The bridge: live</h1><div id='posts'>{posts}</div></article>"))
     either.analyze()
     assert LOADED in encoded
@@ -104,14 +110,16 @@ def test_text_in_an_open_shadow_root_is_painted_and_followed(either):
     either.open(page(f"<div id='host'><template shadowrootmode='open'>{story()}</template></div>"))
     before = either.pixels()
     either.analyze()
-    assert either.sentence_marks == [LOADED] and either.pixels() != before
+    either.wait_for(lambda: either.sentence_marks == [LOADED] and either.pixels() != before)
     append = "(html) => host.shadowRoot.querySelector('article').insertAdjacentHTML('beforeend', html)"
     either.evaluate(append, f"<p>{LATER}</p>")
     either.wait_for(lambda: either.sentence_marks == [LOADED, LATER])
 
 
 def test_links_italics_and_emoji_do_not_shift_a_mark(either, analyzer):
-    marked_up = LOADED.replace("cowardly allies", "<a href='/a'>cow<b>ardly</b> allies</a>").replace("absurd", "<i>absurd</i>")
+    marked_up = LOADED.replace("cowardly allies", "<a href='/a'>cow<b>ardly</b> allies</a>").replace(
+        "absurd", "<i>absurd</i>"
+    )
     either.open(page(story(f"The families 👩‍👩‍👧 waved flags 🇺🇸 at 𝒜lder Falls. {marked_up}")))
     either.analyze()
     assert LOADED in either.sentence_marks
@@ -125,26 +133,23 @@ def test_a_teaser_of_the_same_sentence_is_left_alone(either):
     teaser = f"<aside><p>{LOADED}</p></aside>"
     either.open(page(teaser + story(f"<span id='body'>{LOADED}</span>") + teaser))
     either.analyze()
-    parents = """() => {
-      const ids = new Set();
-      CSS.highlights.forEach((ranges) => ranges.forEach((range) => ids.add(range.startContainer.parentNode.id)));
-      return [...ids];
-    }"""
-    assert either.evaluate(parents) == ["body"]
+    assert either.marked_parents == {"body"}
 
 
 def test_a_strict_content_security_policy_changes_nothing(either):
     either.open(page(story()), headers={"Content-Security-Policy": STRICT_CSP})
     before = either.pixels()
     either.analyze()
-    assert either.sentence_marks == [LOADED] and either.pixels() != before
+    either.wait_for(lambda: either.sentence_marks == [LOADED] and either.pixels() != before)
     assert either.evaluate(f"() => {ROOT}.querySelector('.panel').offsetWidth") == 340
 
 
 def test_markup_stays_text_and_the_token_stays_out_of_the_page(either, server):
     sentence = LOADED.replace("stories", "<img src=x onerror=alert(1)> stories")
     either.open(page(story(html.escape(sentence))))
-    either.evaluate("() => { window.heard = []; addEventListener('message', (event) => heard.push(event.data), true); }")
+    either.evaluate(
+        "() => { window.heard = []; addEventListener('message', (event) => heard.push(event.data), true); }"
+    )
     either.analyze()
     assert sentence in either.text() and not either.has("img")
     reachable = f"() => JSON.stringify([heard, {ROOT}.innerHTML, document.documentElement.outerHTML, localStorage])"
@@ -163,19 +168,24 @@ def test_firefox_asks_again_when_its_background_script_is_stopped(firefox, serve
     firefox.wait_for_mark(LOADED)
 
 
-def test_marks_outlast_a_restart_of_the_server(either, tmp_path):
-    home, port = tmp_path / "home", free_port()
+def test_marks_outlast_a_restart_of_the_server(browser, firefox, tmp_path):
+    """Both browsers at once, as starting a server is the slow part."""
+    home, port, readers = tmp_path / "home", free_port(), (browser, firefox)
     home.mkdir()
-    either.open(page(story()))
     with running_server(home, port) as first:
-        either.configure(port, first.token)
-        either.analyze()
-    either.evaluate(INSERT, ["article", "beforeend", f"<p>{LATER}</p>"])
-    either.wait_for_text("The server is not running")
-    assert either.sentence_marks == [LOADED]
-    with running_server(home, port, wait_for=("loading", "ready")):
-        either.press(".retry")
-        either.wait_for(lambda: either.sentence_marks == [LOADED, LATER] and not either.has(".notice"))
+        for reader in readers:
+            reader.configure(port, first.token)
+            reader.open(page(story()))
+            reader.analyze()
+    for reader in readers:
+        reader.evaluate(INSERT, ["article", "beforeend", f"<p>{LATER}</p>"])
+    for reader in readers:
+        reader.wait_for_text("The server is not running")
+        assert reader.sentence_marks == [LOADED]
+    with running_server(home, port):
+        for reader in readers:
+            reader.press(".retry")
+            reader.wait_for(lambda r=reader: r.sentence_marks == [LOADED, LATER] and not r.has(".notice"))
 
 
 def test_a_page_that_adds_no_prose_is_not_sent_again(either, server):

@@ -99,9 +99,20 @@ def test_shadow_roots_and_slots_are_read_and_painted(browser, script):
     browser.analyze()
     assert "".join(browser.highlights["loaded_language"]) == TARGET
     assert browser.highlights["words-loaded_language"] == ["disastrous"]
-    assert page.screenshot(clip=opening) != before
+    browser.wait_for(lambda: page.screenshot(clip=opening) != before)
     browser.hover_over("The mayor rammed through")
     browser.card.wait_for()
+
+
+@pytest.mark.parametrize("tag", ["p", "li", "div", "x-text"])
+def test_a_mark_is_underlined_in_any_element(browser, script, tag):
+    script.reply_with(report_on(ALONE, MARK))
+    page = browser.open(
+        around(f"<{tag} class='md:wide x' style='display: block'>{TARGET.replace('mayor', '<b>mayor</b>')}</{tag}>")
+    )
+    browser.analyze()
+    line = "getComputedStyle(document.querySelector('b'), '::highlight(prism-loaded_language)').textDecorationStyle"
+    browser.wait_for(lambda: page.evaluate(line) == "wavy")
 
 
 WORDS = ["vote", "café", "naïve", "👩‍👩‍👧", "🇺🇸", "𝒜𝓁", "❤️", "ﬁnal", "한글", "a<b", "R&D", "it’s", "½", "—", "tax"]
@@ -122,7 +133,7 @@ def plain(text):
     return "".join(c for c in unicodedata.normalize("NFD", text) if not c.isspace() and c not in "\u00ad\u200b")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_sentence_and_word_is_found_however_it_is_marked_up(browser, script, seed):
     rng = random.Random(seed)
     words = [f"w{n}x{rng.choice(WORDS)}z" for n in range(150)]

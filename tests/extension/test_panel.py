@@ -87,6 +87,24 @@ def test_the_keyboard_reaches_every_mark(browser, script):
     assert browser.highlights == {}
 
 
+def test_the_keyboard_can_disagree(browser, script):
+    script.marks, script.other_answers = MARKS, {"/v1/corrections": {"id": "1"}}
+    page = browser.open(page_source("column") + SPREAD_OUT)
+    browser.analyze()
+    for _ in range(7):  # to the first sentence, and on into its card
+        page.keyboard.press("Tab")
+    expect(browser.card.get_by_role("button", name="I disagree")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(browser.card.get_by_role("button", name="Undo")).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(browser.card).to_be_hidden()
+    expect(browser.panel.locator("li button").first).to_be_focused()
+    page.keyboard.press("ArrowDown")
+    for _ in range(2):  # through the second sentence's card
+        page.keyboard.press("Tab")
+    expect(browser.panel.locator("li button").nth(2)).to_be_focused()
+
+
 @pytest.mark.parametrize("layout", ["", IN_A_SCROLLER], ids=["window", "scroller"])
 def test_a_topic_scrolls_through_its_evidence(browser, script, layout):
     script.topics = [topic("left", -0.6, evidence=[5, 12])]

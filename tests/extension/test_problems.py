@@ -69,6 +69,18 @@ def test_a_failed_analysis_is_explained_and_a_click_tries_again(browser, script,
     expect(browser.panel.locator(".sentences")).to_be_visible()
 
 
+def test_a_server_that_goes_away_in_mid_request_is_waited_for(browser, script):
+    def hang_up(_):
+        raise ConnectionResetError
+
+    script.answer = hang_up
+    browser.open(page_source("column"))
+    browser.click_icon()
+    expect(browser.panel).to_contain_text("has gone away")
+    script.answer = script.analyze
+    expect(browser.panel.locator(".sentences")).to_be_visible()
+
+
 def test_an_oversized_page_is_not_sent(browser, script):
     browser.open(f"<p class='{'x' * 5_300_000}'>The council met.</p>")
     browser.analyze()

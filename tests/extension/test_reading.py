@@ -1,17 +1,26 @@
 """The whole path: a click, the real server and models, and what the reader then sees."""
 
+import pytest
 from playwright.sync_api import expect
 
-from .base import page_source
+from .base import page_source, write_extension
 
 STANCE_WORDS = {"left": "Leans left", "right": "Leans right", "mixed": "Argues both ways", "none": "Takes no side"}
+
+
+@pytest.fixture
+def reader(browser, live_server):
+    browser.configure(live_server.port, live_server.token)
+    return browser
 
 
 def flagged(report):
     return [sentence for sentence in report["sentences"] if sentence["flagged"]]
 
 
-def test_a_click_shows_the_servers_report_and_another_removes_it(reader):
+def test_a_click_shows_the_servers_report_and_another_removes_it(reader, live_server):
+    reader.configure(live_server.port, "")
+    write_extension(reader.folder, live_server.home, live_server.port)
     page = reader.open(page_source("column"))
     markup = page.evaluate("document.head.outerHTML + document.body.outerHTML")
     report = reader.analyze()
@@ -43,21 +52,11 @@ def test_sensitivity_is_applied_and_remembered(reader):
     choice.click()
     expect(choice).to_have_attribute("aria-pressed", "true")
     expect(choice).to_be_focused()
-    assert reader.sentence_marks == [sentence["text"] for sentence in flagged(reader.report)]
+    cautious = reader.wait_for(lambda: reader.report["sensitivity"] == "cautious" and reader.report)
+    assert reader.sentence_marks == [sentence["text"] for sentence in flagged(cautious)]
 
     reader.open(page_source("column"))
     assert reader.analyze()["sensitivity"] == "cautious"
-
-
-def test_a_wrong_token_is_named(reader, live_server):
-    reader.configure(live_server.port, "an old token")
-    reader.open(page_source("column"))
-    assert reader.analyze() is None
-    expect(reader.panel).to_contain_text("different token")
-
-    reader.configure(live_server.port, live_server.token)
-    reader.panel.get_by_role("button", name="Try again").click()
-    expect(reader.panel.locator(".sentences")).to_be_visible()
 
 
 def test_another_language_is_named(reader):

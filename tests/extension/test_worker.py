@@ -1,4 +1,4 @@
-"""The background script's lifetime. Playwright attaches a debugger, which keeps it alive, so these use bare CDP."""
+"""The background script's lifetime. Playwright attaches a debugger, which keeps it alive, so this uses bare CDP."""
 
 import itertools
 import json
@@ -15,7 +15,7 @@ from .scripted_server import ScriptedServer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell to pass Chromium its pipes")
 
-LONGER_THAN_IDLE_LIMIT_S = 40
+LONGER_THAN_IDLE_LIMIT_S = 34
 PANEL_TEXT = "document.getElementById('prism-local-host')?.shadowRoot.querySelector('.panel').innerText ?? ''"
 
 
@@ -89,21 +89,13 @@ def waiting(chromium_path, tmp_path) -> Iterator[tuple[BareBrowser, ScriptedServ
                 browser.process.terminate()
 
 
-def outcome(browser):
-    return wait_for(lambda: "Reading the article" not in (text := browser.evaluate(PANEL_TEXT)) and text)
-
-
-def test_a_slow_analysis_outlives_the_idle_limit(waiting):
+def test_a_slow_request_keeps_the_worker_alive_and_is_repeated_if_it_is_stopped(waiting):
     browser, server = waiting
     time.sleep(LONGER_THAN_IDLE_LIMIT_S)
-    server.may_answer.set()
-    assert "sentences marked" in outcome(browser).lower()
+    assert len(server.posts) == 1
 
-
-def test_a_request_outlives_a_stopped_worker(waiting):
-    browser, server = waiting
     browser.send("ServiceWorker.enable")
     browser.send("ServiceWorker.stopAllWorkers")
     wait_for(lambda: len(server.posts) == 2)
     server.may_answer.set()
-    assert "sentences marked" in outcome(browser).lower()
+    wait_for(lambda: "sentences marked" in browser.evaluate(PANEL_TEXT).lower())
