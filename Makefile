@@ -8,6 +8,7 @@ TORCH ?= torch==2.13.0
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip --disable-pip-version-check
+LEAN_LLAMA := -DLLAVA_BUILD=OFF -DCMAKE_PROJECT_llama.cpp_INCLUDE='$(CURDIR)/llama.cmake'
 
 .PHONY: serve install dev browser test lint format docs extension bench
 
@@ -55,7 +56,7 @@ $(BIN)/pip:
 
 .venv/dev.stamp: pyproject.toml | $(BIN)/pip
 	$(PIP) show --quiet torch 2>/dev/null || $(PIP) install $(TORCH)
-	$(PIP) install --editable '.[mine,index,tables,ray,train,bench,dev]'
+	CMAKE_ARGS="$(LEAN_LLAMA) $$CMAKE_ARGS" $(PIP) install --editable '.[mine,index,tables,ray,train,bench,dev]'
 	@touch $@ .venv/base.stamp
 
 node_modules/.package-lock.json: package-lock.json
