@@ -36,9 +36,12 @@ def model_folder(kind: str, models: Path | None = None) -> Path:
     return models / kind
 
 
+def built_folder(checkpoint: Path) -> Path:
+    return cache_folder() / f"{Manifest.load(checkpoint).kind}-{checkpoint_hash(checkpoint)}"
+
+
 def cached_build(checkpoint: Path) -> Path:
-    manifest = Manifest.load(checkpoint)
-    folder = cache_folder() / f"{manifest.kind}-{checkpoint_hash(checkpoint)}"
+    manifest, folder = Manifest.load(checkpoint), built_folder(checkpoint)
     if is_intact(folder):
         return folder
     try:

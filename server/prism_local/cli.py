@@ -1,5 +1,6 @@
 """The `prism-local` command. Each command parses, calls and prints, and imports what is heavy only when it runs."""
 
+import errno
 import io
 import json
 import logging
@@ -38,6 +39,8 @@ class _Commands(click.Group):
         except PrismError as error:
             raise click.ClickException(printable(str(error))) from error
         except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise click.ClickException("The disk is full. Free some space, and run the command again.") from error
             if error.filename is None:
                 raise
             advice = "Check the path, its permissions and the free space."

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.tokens import current_token, rotate_token
+from prism_local.web import guards
 from prism_local.web import service as service_module
 from prism_local.web.app import create_app
 from prism_local.web.service import Service
@@ -148,7 +149,7 @@ def test_unknown_paths_and_methods(loading):
 
 def test_a_crash_does_not_log_the_article(loading, caplog):
     app = create_app(loading, PORT)
-    app.add_url_rule("/crash", "crash", lambda: int(TEXT))
+    app.add_url_rule("/crash", "crash", guards.public(lambda: int(TEXT)))
     response = app.test_client().get("/crash", headers={"Host": f"localhost:{PORT}"})
     assert refusal(response) == (500, "internal_server_error")
     assert "ValueError" in caplog.text

@@ -47,12 +47,12 @@ def test_a_second_verdict_replaces_the_first_and_undo_leaves_nothing(home):
 
 
 def test_csv_holds_no_formula_and_overwrites_no_file(tmp_path):
-    call(text='=SUM(1,2) is "what"\nhe typed.', label="framing")
+    call(text='=SUM(1,2) is "what"\nhe typed;=A1', label="framing")
     out = tmp_path / "corrections.csv"
     assert run("export", "-o", out).exit_code == 0
-    with out.open(newline="", encoding="utf-8") as file:
+    with out.open(newline="", encoding="utf-8-sig") as file:
         [row] = csv.DictReader(file)
-    assert (row["text"], row["biased"]) == ('\'=SUM(1,2) is "what"\nhe typed.', "1")
+    assert (row["text"], row["biased"]) == ("'=SUM(1,2) is \"what\"\nhe typed;'=A1", "1")
     assert json.loads(row["after"]) == SENT["after"]
     assert not out.stat().st_mode & 0o077
     assert "exists already" in run("export", "-o", out).stderr

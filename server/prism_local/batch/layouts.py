@@ -3,15 +3,12 @@
 import csv
 import io
 import json
-import re
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any
 
 from prism_local.batch.job import Result
 from prism_local.report import Span
+from prism_local.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
-_FORMULA_START = re.compile(r"(^\s*+|[;\t\r\n]\"*+)(?=[=+\-@＝＋－＠])")
-"""Also inside a cell, where a spreadsheet that expects semicolons or tabs would start a new one."""
 _ARTICLE_COLUMNS = (
     *("row", "id", "status", "problem", "title", "url", "sentences", "flagged", "biased_share", "lean", "topics"),
     *("sensitivity", "hierbias", "prism", "pack"),
@@ -61,9 +58,9 @@ def csv_lines(result: Result, by: str) -> bytes:
     lines = io.StringIO()
     writer = csv.writer(lines)
     if result.row == 1:
-        lines.write("\ufeff")  # Without it, Excel does not read UTF-8.
+        lines.write(BYTE_ORDER_MARK)
         writer.writerow(columns)
-    writer.writerows([_cell(record.get(column)) for column in columns] for record in records)
+    writer.writerows([inert_cell(record.get(column)) for column in columns] for record in records)
     return lines.getvalue().encode(errors="replace")
 
 
@@ -84,9 +81,3 @@ def _sentences(result: Result) -> list[SentenceRecord]:
 def _words(record: SentenceRecord) -> list[str]:
     text, start = record.text or "", record.start or 0
     return [text[word.start - start : word.end - start] for word in record.words]
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, list):
-        value = json.dumps(value, ensure_ascii=False)
-    return _FORMULA_START.sub(r"\1'", value) if isinstance(value, str) else value

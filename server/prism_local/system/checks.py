@@ -21,10 +21,10 @@ from prism_local.settings import last_port
 from prism_local.storage import read_record
 from prism_local.system.entries import login_entry
 from prism_local.system.port import is_listening, question_holder
-from prism_models.checkpoint import SHIPPED, checkpoint_hash
+from prism_models.checkpoint import SHIPPED
 from prism_models.device import load_on_device
 from prism_models.pack import DEFAULT_PACK, Pack
-from prism_models.store import KINDS, cache_folder, is_intact
+from prism_models.store import KINDS, built_folder, cache_folder, is_intact
 
 DISTRIBUTION = "prism-local-news"
 EXTRAS = {
@@ -90,7 +90,7 @@ def check_models(models: Path | None) -> Findings:
 
 def _unready_models(models: Path | None) -> dict[str, Path]:
     exported = {kind: models / kind for kind in KINDS if models and (models / kind).is_dir()}
-    folders = {kind: cache_folder() / f"{kind}-{checkpoint_hash(SHIPPED / kind)}" for kind in KINDS} | exported
+    folders = {kind: built_folder(SHIPPED / kind) for kind in KINDS} | exported
     return {kind: folder for kind, folder in folders.items() if not is_intact(folder)}
 
 

@@ -17,7 +17,7 @@ from prism_local.library.reading import reading_chart
 from prism_local.library.store import MAX_ID, Library
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
-from prism_local.web.submission import read_object, read_submission
+from prism_local.web.submission import Submission, read_object, read_submission
 
 DEFAULT_LIMIT, MAX_LIMIT = 20, 200
 
@@ -36,8 +36,9 @@ def routes(service: Service, port: int) -> Blueprint:
         return unusable(LibraryError(f"Cannot use the library: {error.strerror}. {advice}"))
 
     def store(source: Source) -> dict[str, Any]:
-        article = _sent_article()
+        sent = read_submission(request.get_data())
         with service.turn() as analyzer:
+            article = _article(sent)
             if source == "history" and not history_is_on():  # It was turned off while this request waited.
                 return {"id": None, "added": False}
             with Library.open(create=True) as library:
@@ -53,9 +54,9 @@ def routes(service: Service, port: int) -> Blueprint:
 
     @blueprint.post("/perspectives")
     def perspectives() -> dict[str, Any]:
-        article, k = _sent_article(), read_object(request.get_data()).get("k")
+        sent, k = read_submission(request.get_data()), read_object(request.get_data()).get("k")
         with service.turn() as analyzer, Library.open() as library:
-            return find_perspectives(library, index, analyzer, article, DEFAULT_K if k is None else k)
+            return find_perspectives(library, index, analyzer, _article(sent), DEFAULT_K if k is None else k)
 
     @blueprint.post("/reading")
     def reading() -> dict[str, Any]:
@@ -108,8 +109,7 @@ def routes(service: Service, port: int) -> Blueprint:
     return blueprint
 
 
-def _sent_article() -> NewArticle:
-    sent = read_submission(request.get_data())
+def _article(sent: Submission) -> NewArticle:
     if sent.html is None:
         return NewArticle(sent.text or "", sent.title, sent.url)
     if (article := extract_article(sent.html, sent.url)) is None:
