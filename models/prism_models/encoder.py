@@ -1,7 +1,9 @@
-"""Runs a built transformer encoder on CTranslate2 in int8, in length-sorted batches."""
+"""Runs a built transformer encoder on CTranslate2 in int8, in batches of one width."""
 
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
 from pathlib import Path
 
 import ctranslate2
@@ -10,8 +12,14 @@ from tokenizers import Tokenizer
 
 from prism_models.checkpoint import Manifest
 
-BATCH_TOKENS = {"cpu": 512, "cuda": 16384}
-"""Padded tokens in a batch. On a CPU, larger batches add padding and no speed."""
+BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
+"""Padded tokens in a batch. On a CPU, larger batches add no speed, and are harder to share out evenly."""
+WIDTH_STEP = 16
+"""A sequence's own length sets its padding. Padding changes the order of attention's sums, and int8 magnifies that
+rounding, so a score would otherwise depend on what else was in the batch, and so on what was cached."""
+MAX_REPLICAS = 4
+"""Replicas share the weights, and each takes whole batches. That beats threads within a batch, which wait for each
+other at every layer; but an article has too few batches to keep more replicas busy."""
 
 
 def cores() -> int:
@@ -26,15 +34,17 @@ def load_tokenizer(path: Path) -> Tokenizer:
     return tokenizer
 
 
-def length_sorted_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and (len(batch) + 1) * lengths[index] > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch
+def padded(length: int) -> int:
+    return -(-length // WIDTH_STEP) * WIDTH_STEP
+
+
+def equal_width_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Batches of indexes, the widest first, so that the small ones even out the replicas' work at the end."""
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+    for width, group in groupby(order, lambda index: padded(lengths[index])):
+        members = list(group)
+        count = -(-len(members) // max(1, budget // width))
+        yield from (members[start::count] for start in range(count))
 
 
 class Encoder:
@@ -42,14 +52,24 @@ class Encoder:
         self.manifest = Manifest.load(folder)
         self.tokenizer = load_tokenizer(folder / "tokenizer.json")
         self._device = device
-        self._model = ctranslate2.Encoder(str(folder), device, compute_type="int8_float32", intra_threads=cores())
+        self._replicas = min(cores(), MAX_REPLICAS) if device == "cpu" else 1
+        threads = {"inter_threads": self._replicas, "intra_threads": cores() // self._replicas}
+        self._model = ctranslate2.Encoder(str(folder), device, compute_type="int8_float32", **threads)
         list(self.states([self.tokenizer.encode("A trial run.").ids]))
 
     def states(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
-        """Yields each sequence's index and last hidden states (tokens, width), shortest first."""
-        for batch in length_sorted_batches([len(ids) for ids in sequences], BATCH_TOKENS[self._device]):
-            output = self._model.forward_batch([sequences[index] for index in batch]).last_hidden_state
-            if self._device != "cpu":
-                output = output.to_device(ctranslate2.Device.cpu)
-            for index, states in zip(batch, np.array(output), strict=True):
-                yield index, states[: len(sequences[index])]
+        """Yields each sequence's index and last hidden states (tokens, width), in no particular order."""
+        batches = [*equal_width_batches([len(ids) for ids in sequences], BATCH_TOKENS[self._device])]
+        # A pool for each call, so that a huge text queues no more batches ahead of another's than there are replicas.
+        with ThreadPoolExecutor(self._replicas) as pool:
+            inputs = ([sequences[index] for index in batch] for batch in batches)
+            for batch, output in zip(batches, pool.map(self._forward, inputs), strict=True):
+                for index, states in zip(batch, output, strict=True):
+                    yield index, states[: len(sequences[index])]
+
+    def _forward(self, batch: list[list[int]]) -> np.ndarray:
+        width = padded(len(batch[0]))
+        ids = np.array([sequence + [0] * (width - len(sequence)) for sequence in batch], np.int32)
+        lengths = np.array([len(sequence) for sequence in batch], np.int32)
+        output = self._model.forward_batch(*map(ctranslate2.StorageView.from_array, (ids, lengths))).last_hidden_state
+        return np.array(output if self._device == "cpu" else output.to_device(ctranslate2.Device.cpu))

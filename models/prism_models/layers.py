@@ -7,7 +7,7 @@ from prism_models.checkpoint import Tensors
 
 def linear(weights: Tensors, name: str, x: np.ndarray) -> np.ndarray:
     # Not `@`: BLAS would wake its own threads, which then spin on the cores that CTranslate2 needs.
-    return np.einsum("...i,oi->...o", x, weights[f"{name}.weight"]) + weights[f"{name}.bias"]
+    return np.vecdot(x[..., None, :], weights[f"{name}.weight"]) + weights[f"{name}.bias"]
 
 
 def layer_norm(weights: Tensors, name: str, x: np.ndarray) -> np.ndarray:

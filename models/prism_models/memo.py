@@ -11,7 +11,7 @@ Value = TypeVar("Value")
 
 
 class Memo(Generic[Key, Value]):
-    """Wraps a function from a list of keys to their values. It keeps digests of the keys, never the text."""
+    """Wraps a function from a list of keys to their values. It keeps only digests of the keys."""
 
     def __init__(self, compute: Callable[[list[Key]], Iterable[Value]], size: int) -> None:
         self._compute, self._size = compute, size

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prism_models.aggregator import windows
-from prism_models.encoder import length_sorted_batches, load_tokenizer
+from prism_models.encoder import equal_width_batches, load_tokenizer, padded
 from prism_models.memo import Memo
 from prism_models.store import model_folder
 from prism_models.wording import MAX_TOKENS, sentence_pieces, word_spans
@@ -33,9 +33,16 @@ def test_windows_answer_for_each_sentence_once(count, context):
 
 @given(st.lists(st.integers(1, 200)))
 def test_batches_hold_each_sequence_once_within_the_budget(lengths):
-    batches = list(length_sorted_batches(lengths, 300))
+    batches = list(equal_width_batches(lengths, 300))
     assert sorted(index for batch in batches for index in batch) == [*range(len(lengths))]
-    assert all(len(batch) * max(lengths[index] for index in batch) <= 300 for batch in batches)
+    for batch in batches:
+        (width,) = {padded(lengths[index]) for index in batch}
+        assert len(batch) == 1 or len(batch) * width <= 300
+
+
+def test_a_vector_does_not_depend_on_the_rest_of_its_batch(analyzer):
+    texts = [" ".join(["The council met on Tuesday."] * count) for count in range(1, 20)]
+    assert analyzer.embedder.embed(texts).tolist() == [analyzer.embedder.embed([text])[0].tolist() for text in texts]
 
 
 def test_the_memo_computes_once_and_forgets_the_oldest():

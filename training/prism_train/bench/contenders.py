@@ -7,14 +7,14 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from prism_models.aggregator import in_context
 from prism_models.checkpoint import HEADS, SHIPPED, Manifest, read_tensors
-from prism_models.encoder import cores, length_sorted_batches, load_tokenizer
+from prism_models.encoder import cores, load_tokenizer
 from prism_models.layers import linear, sigmoid
 from prism_models.leaders import hide_leaders
 from prism_models.wording import sentence_pieces
@@ -94,12 +94,23 @@ CONTENDERS = {
 }
 
 
+def _length_sorted_batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * lengths[index] > PEER_BATCH_TOKENS:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
 def _length_sorted(folder: Path, forward: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Encode:
     pad = json.loads((folder / "config.json").read_bytes())["pad_token_id"]
 
     def encode(sequences: list[list[int]]) -> np.ndarray:
         first: dict[int, np.ndarray] = {}
-        for batch in length_sorted_batches([len(ids) for ids in sequences], PEER_BATCH_TOKENS):
+        for batch in _length_sorted_batches([len(ids) for ids in sequences]):
             width = max(len(sequences[index]) for index in batch)
             ids = np.array([sequences[index] + [pad] * (width - len(sequences[index])) for index in batch], np.int64)
             first.update(zip(batch, forward(ids, (ids != pad).astype(np.int64))[:, 0].copy(), strict=True))
