@@ -21,6 +21,7 @@ It may also hold each layer norm's mean output (`NAME.mean`), which makes int8 m
 """
 HEADS = "heads.safetensors"
 SHIPPED = Path(__file__).parent / "shipped"
+_INTEGERS = {"I8": np.int8, "I32": np.int32, "U16": np.uint16}
 
 Tensors = dict[str, np.ndarray]
 
@@ -60,7 +61,7 @@ def checkpoint_hash(folder: Path) -> str:
 
 
 def read_tensors(path: Path) -> Tensors:
-    """The floating-point tensors of a safetensors file, as float32."""
+    """The tensors of a safetensors file, the floating-point ones as float32."""
     try:
         views = safetensors.deserialize(path.read_bytes())
     except (OSError, safetensors.SafetensorError) as error:
@@ -72,6 +73,8 @@ def read_tensors(path: Path) -> Tensors:
             values = (np.frombuffer(view["data"], np.uint16).astype(np.uint32) << 16).view(np.float32)
         elif view["dtype"] in ("F16", "F32"):
             values = np.frombuffer(view["data"], f"float{view['dtype'][1:]}").astype(np.float32, copy=False)
+        elif view["dtype"] in _INTEGERS:
+            values = np.frombuffer(view["data"], _INTEGERS[view["dtype"]])
         else:
             continue
         tensors[name] = values.reshape(view["shape"])

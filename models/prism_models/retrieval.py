@@ -26,7 +26,7 @@ class TopicIndex:
 
     def importance(self, vectors: np.ndarray) -> np.ndarray:
         """Equation 1 for each text and topic (texts, topics)."""
-        relevance, divergence = np.einsum("pd,std->spt", vectors, self._targets)
+        relevance, divergence = np.vecdot(vectors[:, None], self._targets[:, None])
         return LAMBDA * relevance + (1 - LAMBDA) * np.abs(divergence)
 
 
@@ -39,5 +39,6 @@ def _pack_vectors(pack: Pack, embedder: Embedder) -> np.ndarray:
     texts = [(f"{topic.name}. {topic.left} {topic.right}", topic.left, topic.right) for topic in pack.topics]
     vectors = np.stack([embedder.embed(column) for column in zip(*texts, strict=True)])
     with suppress(OSError):
+        stored.touch(0o600)  # A pack that was mined from a library shows what its owner reads about.
         np.savez(stored, vectors=vectors)
     return vectors

@@ -28,12 +28,14 @@ def term_counts(text: str, stem: int | None = None) -> tuple[np.ndarray, np.ndar
     return buckets, 1 + np.log(counts)
 
 
-def term_logit(heads: Tensors, model: str, text: str, stem: int | None = None) -> float:
-    """Positive for the right."""
+def weighted_terms(text: str, idf: np.ndarray, stem: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """The text's buckets, and its TF-IDF vector over them, of unit length."""
     buckets, counts = term_counts(text, stem)
-    values = counts * heads[f"{model}.idf"][buckets]
-    return float((values * heads[f"{model}.weights"][buckets]).sum() / max(np.sqrt((values**2).sum()), 1e-9))
+    values = counts * idf[buckets]
+    return buckets, (values / max(np.sqrt((values**2).sum()), 1e-9)).astype(np.float32)
 
 
 def wording_lean(heads: Tensors, text: str) -> float:
-    return term_logit(heads, WORDING, text)
+    """Positive for the right."""
+    buckets, values = weighted_terms(text, heads[f"{WORDING}.idf"])
+    return float((values * heads[f"{WORDING}.weights"][buckets]).sum())

@@ -1,12 +1,17 @@
 """`Analyzer` loads the models once and turns text or markup into a report."""
 
 import copy
+import pickle
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
 
+from prism_local.batch.many import analyze_many
 from prism_local.errors import InputError, TooLargeError
+from prism_local.extraction import Article, extract_article
 from prism_local.language import is_foreign
 from prism_local.packs.chosen import chosen_pack
 from prism_local.passages import split_passages
@@ -19,13 +24,14 @@ from prism_models.cross_encoder import CrossEncoder
 from prism_models.device import load_on_device
 from prism_models.embedder import Embedder
 from prism_models.hierbias import HierBias
+from prism_models.memo import Memo
 from prism_models.pack import Pack
 from prism_models.store import KINDS, model_folder
-from prism_models.terms import wording_lean
 
 SENSITIVITIES = ("cautious", "balanced", "sensitive")
 MAX_TEXT_CHARS = 500_000
 MAX_SENTENCES = 10_000
+REMEMBERED_TEXTS = 24
 
 
 class Analyzer:
@@ -36,7 +42,7 @@ class Analyzer:
     """
 
     def __init__(self, device: str = "auto", models: Path | str | None = None, pack: Path | str | None = None) -> None:
-        self.pack = Pack.load(Path(pack or chosen_pack()))
+        topics = Pack.load(Path(pack or chosen_pack()))
         folders = {kind: model_folder(kind, Path(models) if models else None) for kind in KINDS}
 
         def load(name: str) -> tuple[HierBias, CrossEncoder, Embedder]:
@@ -44,18 +50,23 @@ class Analyzer:
             return HierBias(folders["hierbias"], name), CrossEncoder(folders["prism"], embedder, name), embedder
 
         (self.hierbias, self.cross_encoder, self.embedder), self.device = load_on_device(device, load)
-        self.reader = StanceReader(self.cross_encoder, self.embedder, self.pack)
-        self.versions = {
-            "hierbias": self.hierbias.version,
-            "prism": self.cross_encoder.version,
-            "pack": self.pack.version,
-        }
+        self._articles = Memo[tuple[str | bytes, str | None], Article | None](
+            lambda pages: starmap(extract_article, pages), REMEMBERED_TEXTS
+        )
+        self._use(topics)
+
+    def _use(self, pack: Pack) -> None:
+        self.pack, self.reader = pack, StanceReader(self.cross_encoder, self.embedder, pack)
+        self.versions = {"hierbias": self.hierbias.version, "prism": self.cross_encoder.version, "pack": pack.version}
+        # Pickled, so that a caller who changes a report changes only a copy.
+        self._reports = Memo[tuple[str, str, bool], bytes](
+            lambda asked: [pickle.dumps(self._report(*arguments)) for arguments in asked], REMEMBERED_TEXTS
+        )
 
     def with_pack(self, pack: Pack) -> "Analyzer":
         """An analyzer that shares this one's models and reads another pack."""
         other = copy.copy(self)
-        other.pack, other.reader = pack, StanceReader(self.cross_encoder, self.embedder, pack)
-        other.versions = self.versions | {"pack": pack.version}
+        other._use(pack)
         return other
 
     def analyze(
@@ -68,8 +79,15 @@ class Analyzer:
         stance: bool = True,
     ) -> Report:
         """The report on a plain text. `title` and `url` are only passed through. Without `stance` it has no topics."""
-        report = self._empty_report(title, url, sensitivity)
         _check_text(text)
+        return replace(pickle.loads(self._reports([(text, _checked(sensitivity), stance)])[0]), title=title, url=url)
+
+    def analyze_many(self, texts: Iterable[str], *, sensitivity: str = "balanced") -> Iterator[Report]:
+        """A report for each text, lazily and in order. A bad text's has the status `error` and a `problem`."""
+        return analyze_many(self, texts, sensitivity=sensitivity)
+
+    def _report(self, text: str, sensitivity: str, stance: bool) -> Report:
+        report = self._empty_report(None, None, sensitivity)
         if is_foreign(text):
             return replace(report, status="unsupported_language", text=text)
         sentences = self.sentences(text, sensitivity)
@@ -89,10 +107,8 @@ class Analyzer:
         stance: bool = True,
     ) -> Report:
         """The report on the article in a page's markup. Nothing is fetched."""
-        from prism_local.extraction import extract_article
-
         report = self._empty_report(title, url, sensitivity)
-        article = extract_article(html, url)
+        (article,) = self._articles([(html, url)])
         if article is None:
             return replace(report, status="not_article")
         return self.analyze(article.text, title=title or article.title, url=url, sensitivity=sensitivity, stance=stance)
@@ -120,8 +136,9 @@ class Analyzer:
     def stance(self, text: str) -> tuple[list[TopicStance], float | None]:
         """The report's `topics` and `summary.lean` alone, for an English text."""
         found, rules = self.retrieve(text), self.reader.rules
-        topics = judge(self.reader.read(found, self.reader.main_topics(found)), len(found.passages), rules)
-        return topics, overall_lean(topics, wording_lean(self.cross_encoder.heads, text), len(text), rules)
+        whole = self.reader.whole(found)
+        topics = judge(self.reader.read(found, self.reader.main_topics(found)), whole, rules)
+        return topics, overall_lean(topics, whole, rules)
 
     def embed(self, text: str, m: int = TOP_M) -> np.ndarray:
         """PRISM's sparse embedding, in the order of `pack.topics`: right minus left on the top `m`, zero elsewhere."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, groupby
+from itertools import accumulate, compress, groupby
 
 from prism_local.quotes import is_quoted, quoted_characters
 from prism_local.sentences import Segment
+from prism_models.outlets import anonymous
 
 PASSAGE_CHARS = 600
 
@@ -30,15 +31,18 @@ class Passage:
 
 
 def split_passages(text: str, segments: Sequence[Segment]) -> list[Passage]:
+    """Leaves out outlets' names, bylines and footers, unless the text is nothing else."""
     inside = quoted_characters(text, segments)
+    whole = {index: text[segment.start : segment.end] for index, segment in enumerate(segments)}
+    texts = {index: kept for index, sentence in whole.items() if (kept := anonymous(sentence))} or whole
     passages = []
-    for _, paragraph in groupby(range(len(segments)), lambda index: segments[index].paragraph):
+    for _, paragraph in groupby(texts, lambda index: segments[index].paragraph):
         indexes = list(paragraph)
-        start, length = segments[indexes[0]].start, segments[indexes[-1]].end - segments[indexes[0]].start
-        parts = -(-length // PASSAGE_CHARS)
-        part_of = {i: ((segments[i].start + segments[i].end) // 2 - start) * parts // length for i in indexes}
+        ends = list(accumulate(len(texts[index]) for index in indexes))
+        parts = -(-ends[-1] // PASSAGE_CHARS)
+        part_of = {i: (end - len(texts[i]) / 2) * parts // ends[-1] for i, end in zip(indexes, ends, strict=True)}
         for _, part in groupby(indexes, part_of.get):
             members = list(part)
-            texts = [text[segments[index].start : segments[index].end] for index in members]
-            passages.append(Passage(members, texts, [is_quoted(text, inside, segments[index]) for index in members]))
+            quoted = [is_quoted(text, inside, segments[index]) for index in members]
+            passages.append(Passage(members, [texts[index] for index in members], quoted))
     return passages

@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 from prism_local import Analyzer, InputError
 from prism_local.analyzer import MAX_SENTENCES, MAX_TEXT_CHARS, SENSITIVITIES
 from prism_local.errors import TooLargeError
+from prism_local.passages import Passage
+from prism_local.sides import Reading, Rules, Whole, judge
+from prism_models.cross_encoder import HOLDS
 from prism_models.pack import Pack, Topic
 
 LOADED = "The corrupt mayor rammed through her disastrous, idiotic scheme to please her greedy cronies."
@@ -96,6 +99,45 @@ def test_a_recipe_has_no_topic_and_no_lean(analyzer):
 def test_a_footer_changes_no_side(analyzer, footer):
     topics, lean = analyzer.stance(f"{GUNS_LEFT}\n\n{footer}")
     assert sides(topics) == {"left"} and lean < 0
+
+
+def test_an_outlets_name_and_footer_change_no_score(analyzer):
+    def read(text):
+        topics, lean = analyzer.stance(text)
+        return [(topic.id, topic.score, topic.stance) for topic in topics], lean
+
+    text = f"{GUNS_LEFT}\n\n{TAXES_RIGHT}"
+    for name in ("Fox News", "The Guardian"):
+        signed = f"{name}\n\nBy Ann Lee\n\nWASHINGTON ({name}) — {text} © 2020 {name}.\n\nFollow us on Twitter."
+        assert read(signed) == read(text)
+
+
+@pytest.mark.parametrize(
+    ("score", "wording", "stance"),
+    [(0.4, 1, "right"), (0.4, 0, "none"), (0.4, -1, "none"), (0.9, -5, "right"), (-0.4, -1, "left"), (0.1, 5, "none")],
+)
+def test_the_wording_vetoes_weak_evidence_and_names_no_side_itself(analyzer, score, wording, stance):
+    rules = Rules(side_alone=0.2, side_among=0.6, side_weak=0.3, weak_wording=0.5)
+    probabilities = np.zeros((1, 2, 4))
+    probabilities[0, int(score > 0), HOLDS] = abs(score)
+    reading = Reading(analyzer.pack.topics[0], [Passage([0], ["A view."], [False])], np.ones(1), probabilities)
+    assert judge([reading], Whole(10, 3000, wording), rules)[0].stance == stance
+
+
+def test_a_topic_unlike_any_trained_on_is_told_apart(analyzer):
+    guns = next(topic for topic in analyzer.pack.topics if topic.id == "gun-control")
+    assert analyzer.cross_encoder.knows(guns.left, guns.right)
+    assert not analyzer.cross_encoder.knows("Clocks should change twice a year.", "Clocks should never change.")
+
+
+def test_a_report_seen_before_is_a_fresh_copy_with_its_own_title(analyzer):
+    first = analyzer.analyze(GUNS_LEFT, title="One")
+    expected = first.to_dict() | {"title": "Two"}
+    first.sentences.clear()
+    assert analyzer.analyze(GUNS_LEFT, title="Two").to_dict() == expected
+    assert analyzer.analyze(GUNS_LEFT, stance=False).topics == []
+    other = analyzer.with_pack(Pack("one", analyzer.pack.embedder, analyzer.pack.topics[:1]))
+    assert other.analyze(GUNS_LEFT).models["pack"].startswith("one-")
 
 
 def test_the_embedding_is_sparse_and_agrees_with_the_report(analyzer):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from prism_local.passages import split_passages
 from prism_local.sentences import MAX_SENTENCE_CHARS, split_sentences
+from prism_models.outlets import anonymous
 
 PROSE = st.lists(
     st.sampled_from(
@@ -59,4 +60,5 @@ def test_segments_and_passages_cover_the_text_once_and_in_order(text):
     pieces = [text[start:end] for start, end, _ in segments]
     assert all(piece and piece == piece.strip() for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
-    assert [index for passage in split_passages(text, segments) for index in passage.sentences] == [*range(len(pieces))]
+    read = [index for passage in split_passages(text, segments) for index in passage.sentences]
+    assert read == ([index for index, piece in enumerate(pieces) if anonymous(piece)] or [*range(len(pieces))])

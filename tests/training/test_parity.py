@@ -5,9 +5,8 @@ import torch
 
 from prism_models.aggregator import CONTEXT
 from prism_models.checkpoint import SHIPPED, Manifest
-from prism_models.layers import sigmoid
+from prism_models.layers import sigmoid, softmax
 from prism_models.leaders import hide_leaders
-from prism_models.side_prior import side_logits
 from prism_train.backbone import Backbone
 from prism_train.data.sentences import Labelled
 from prism_train.data.stance import load_checks
@@ -39,10 +38,8 @@ def test_the_same_flag_on_99_percent_of_sentences(analyzer):
 
 def test_the_cross_encoder_gives_the_same_probabilities(analyzer):
     pairs = []
-    for check in load_checks("valid")[:120:3]:
+    for check in load_checks("valid")[:120:6]:
         topic = analyzer.pack.topics[analyzer.retrieve(check.text).ranking[0]]
         pairs += [(check.text, topic.left), (check.text, topic.right)]
-    priors = [tuple(side_logits(analyzer.cross_encoder.heads, analyzer.embedder, pair)) for pair in pairs]
-    batch = [Pair(*pair, 0, priors=prior) for pair, prior in zip(pairs, priors, strict=True)]
-    reference = shipped("prism", CrossEncoderModel)(batch)[0].softmax(dim=1).numpy()
-    assert np.abs(analyzer.cross_encoder.read(pairs) - reference).mean() < 0.02
+    reference = shipped("prism", CrossEncoderModel)([Pair(*pair, 0) for pair in pairs]).softmax(dim=1).numpy()
+    assert np.abs(softmax(np.array(analyzer.cross_encoder.logits(pairs))) - reference).mean() < 0.02

@@ -9,6 +9,7 @@ from prism_train import loop
 from prism_train.backbone import Backbone
 from prism_train.cli import main
 from prism_train.data.sentences import Labelled
+from prism_train.data.stance import load_training
 from prism_train.evaluate import fill_blocks
 from prism_train.hierbias.model import Heads, HierBiasModel, Window
 from prism_train.party_swap import swap_parties, swapped_offset
@@ -70,7 +71,9 @@ def test_the_kl_term_depends_on_the_type_head():
 
 
 @pytest.mark.parametrize("command", [["hierbias", "--annolexical", 10], ["prism"]], ids=["hierbias", "prism"])
-def test_the_commands_train_on_the_public_data(shared_data, tiny_base, tmp_path, command):
+def test_the_commands_train_on_the_public_data(shared_data, tiny_base, tmp_path, command, monkeypatch):
+    monkeypatch.setattr("prism_train.prism.train.load_training", lambda data: load_training(data)[::40])
+    monkeypatch.setattr("prism_train.prism.wording.PER_OUTLET", 30)
     run(
         *command, "--data", shared_data, "--base", tiny_base, "--out", tmp_path / "run", "--epochs", 1, "--max-steps", 3
     )

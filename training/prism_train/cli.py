@@ -12,6 +12,7 @@ from prism_models.errors import PrismError
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+EVALUATIONS = ("bias", "ablations", "stance", "experiments", "perspectives", "search", "remining")
 data_option = click.option("--data", type=PATH, default="data", envvar="PRISM_TRAIN_DATA", help="The data folder.")
 
 
@@ -97,6 +98,7 @@ def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:
 @main.command()
 @click.option("--labels", type=click.Choice(["passages", "weak"]), default="passages", help="weak is the paper's.")
 @click.option("--pack", type=PATH, help="The topic pack whose indicators to train on, if not the shipped one.")
+@click.option("--from-shipped", is_flag=True, help="Go on training the shipped adapters.")
 @recipe_options("cross-encoder/nli-MiniLM2-L6-H768", rank=32, layers=5, rate=4e-4, epochs=1, batch=16)
 def prism(data: Path, out: Path, device: str, pack: Path | None, **recipe: Any) -> None:
     """Train the stance cross-encoder."""
@@ -126,7 +128,7 @@ def export(checkpoint: Path, out: Path) -> None:
 
 
 @main.command()
-@click.argument("parts", nargs=-1, type=click.Choice(["bias", "ablations", "stance", "experiments"]))
+@click.argument("parts", nargs=-1, type=click.Choice(EVALUATIONS))
 @data_option
 @click.option("--models", type=FOLDER, help="Exported models to measure, if not the shipped ones.")
 @click.option("--out", type=PATH, default="runs/evaluation", help="Where the figures go.")

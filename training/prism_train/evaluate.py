@@ -10,8 +10,11 @@ from prism_models.errors import PrismError
 from prism_train.figures import Blocks
 from prism_train.hierbias.ablations import ablation_figures
 from prism_train.hierbias.evaluate import bias_figures
+from prism_train.library_bench import search_figures
+from prism_train.perspectives import perspective_figures
 from prism_train.prism.evaluate import stance_figures
 from prism_train.prism.experiments import experiment_figures
+from prism_train.remining import remining_figures
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -27,6 +30,9 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         "ablations": lambda: ablation_figures(data),
         "stance": lambda: stance_figures(analyzer, data),
         "experiments": lambda: experiment_figures(analyzer, data),
+        "perspectives": lambda: perspective_figures(analyzer, data, images / "perspectives.png"),
+        "search": search_figures,
+        "remining": lambda: remining_figures(analyzer, data),
     }
     for part in parts or runs:
         blocks = runs[part]()

@@ -4,10 +4,12 @@ import csv
 from dataclasses import dataclass
 from pathlib import Path
 
+from prism_models.pack import Topic
 from prism_train.data.allsides import load_articles
 from prism_train.data.files import locate, read_labels
 
 SIDES = ("left", "right")
+SIGNS = {"left": -1, "right": 1}
 NO_ISSUE = "-"
 HELD_OUT_ISSUES = {"electoral_college", "net_neutrality", "monuments", "campaign_finance", "wall_street", "housing"}
 """Never trained on, to show how the cross-encoder does on a pack's new topics."""
@@ -52,8 +54,20 @@ def load_real(data: Path, split: str) -> list[Stanced]:
     ]
 
 
+def load_training(data: Path) -> list[Stanced]:
+    return [p for p in load_written() + load_real(data, "train") if p.issue not in HELD_OUT_ISSUES]
+
+
 def load_checks(split: str) -> list[Check]:
     return [Check(**row | {"text": row["text"].replace("\\n", "\n\n")}) for row in read_labels(f"checks/{split}.tsv")]
+
+
+def load_unseen(split: str) -> tuple[list[Topic], list[Stanced]]:
+    """Topics that are in no training data and not in the default pack, and passages on them."""
+    rows = [row for row in read_labels("checks/unseen-topics.tsv") if row["split"] == split]
+    topics = {row["id"]: Topic(row["id"], row["name"], row["left"], row["right"]) for row in rows}
+    passages = [Stanced(**row) for row in read_labels("checks/unseen-passages.tsv") if row["issue"] in topics]
+    return list(topics.values()), passages
 
 
 def load_argkp(data: Path) -> list[tuple[str, str, bool]]:

@@ -1,7 +1,8 @@
-"""Chooses PRISM's thresholds and the weights of `summary.lean`, on validation outlets and held-out texts."""
+"""Chooses PRISM's cue weights, thresholds and the weights of `summary.lean`, on validation outlets and texts."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -10,57 +11,73 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.sides import Reading, judge, topic_lean
+from prism_local.sides import Reading, Rules, Whole, judge, topic_lean
+from prism_models.checkpoint import Tensors
 from prism_models.terms import wording_lean
 from prism_train.data.allsides import sample_articles
 from prism_train.data.stance import load_checks
+from prism_train.prism.cues import fit_cue_weights
 from prism_train.prism.evaluate import named_side
+from prism_train.prism.wording import fit_wording
 
-PER_OUTLET = 20
-GRID = np.round(np.arange(0.4, 0.91, 0.05), 2).tolist()
-"""A score of 0.4 is odds of about 70 to 30, and no side is named on less."""
-MAX_NEUTRAL_SIDED, MAX_CENTER_SIDED, MIN_AGREEMENT = 0.04, 0.1, 0.85
-"""Each threshold is the lowest that meets these. They are stricter than the project's targets, to leave a margin."""
+PER_OUTLET = 40
+GRID = np.round(np.arange(0.2, 0.71, 0.05), 2).tolist()
+"""A score of 0.2 is odds of 3 to 2 or better, and no side is named on less."""
+WORDING_GRID = np.round(np.arange(0, 1.51, 0.1), 1).tolist()
+MAX_NEUTRAL_SIDED, MAX_CENTER_SIDED, MIN_AGREEMENT = 0.04, 0.14, 0.82
+"""The thresholds name as many sides as these allow. They are stricter than the project's targets, to leave a margin."""
 MIN_TOPIC_WEIGHT = 1.0
 """So that the lean of a short opinion piece follows the side that it names."""
 
-Read = tuple[list[Reading], int]
+Read = tuple[list[Reading], Whole]
 
 
 def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
-    articles = sample_articles(data, "valid", PER_OUTLET)
+    if analyzer.cross_encoder.has_cues:
+        analyzer.cross_encoder.cue_weights = fit_cue_weights(analyzer.cross_encoder, data)
+    # The model's own wording weights have seen the validation outlets.
+    articles, wording = sample_articles(data, "valid", PER_OUTLET), fit_wording(data, "train")
     leans = np.array([article.lean for article in articles])
-    news = _read(analyzer, [article.text for article in articles])
-    neutral = _read(analyzer, [check.text for check in load_checks("valid") if check.kind == "neutral"])
+    news = _read(analyzer, [article.text for article in articles], wording)
+    neutral = _read(analyzer, [check.text for check in load_checks("valid") if check.kind == "neutral"], wording)
+    rules = _thresholds(analyzer.reader.rules, news, leans, neutral)
 
-    def sides(texts: Sequence[Read], threshold: float) -> np.ndarray:
-        rules = replace(analyzer.reader.rules, side_alone=threshold, side_among=threshold)
-        return np.array([named_side(judge(*text, rules)) for text in texts], float)  # NaN where none is named.
-
-    def safe_on_neutral(threshold: float) -> bool:
-        return np.isfinite(sides(neutral, threshold)).mean() <= MAX_NEUTRAL_SIDED
-
-    def safe_on_news(threshold: float) -> bool:
-        named = sides(news, threshold)
-        agree = (named == leans)[np.isfinite(named) & (leans != 0)]
-        return np.isfinite(named[leans == 0]).mean() <= MAX_CENTER_SIDED and agree.sum() >= MIN_AGREEMENT * len(agree)
-
-    alone = next(filter(safe_on_neutral, GRID), GRID[-1])
-    rules = replace(
-        analyzer.reader.rules, side_alone=alone, side_among=max(alone, next(filter(safe_on_news, GRID), GRID[-1]))
-    )
-    features = np.array(
-        [
-            [wording_lean(analyzer.cross_encoder.heads, article.text), topic_lean(judge(*text, rules))]
-            for article, text in zip(articles, news, strict=True)
-        ]
-    )
+    features = np.array([[whole.wording, topic_lean(judge(readings, whole, rules))] for readings, whole in news])
     fitted = LogisticRegression(C=10, class_weight="balanced").fit(features[leans != 0], leans[leans != 0])
-    wording, topics = (round(float(weight) / 2, 3) for weight in fitted.coef_[0])  # tanh(x / 2) is 2 p - 1.
-    return asdict(replace(rules, wording_weight=wording, topic_weight=max(topics, MIN_TOPIC_WEIGHT)))
+    of_wording, of_topics = (round(float(weight) / 2, 3) for weight in fitted.coef_[0])  # tanh(x / 2) is 2 p - 1.
+    rules = replace(rules, wording_weight=of_wording, topic_weight=max(of_topics, MIN_TOPIC_WEIGHT))
+    return asdict(rules) | {"cue_weights": analyzer.cross_encoder.cue_weights}
 
 
-def _read(analyzer: Analyzer, texts: Sequence[str]) -> list[Read]:
+def _thresholds(rules: Rules, news: Sequence[Read], leans: np.ndarray, neutral: Sequence[Read]) -> Rules:
+    def safe_on_neutral(score: float) -> bool:
+        return np.isfinite(_sides(neutral, replace(rules, side_alone=score))).mean() <= MAX_NEUTRAL_SIDED
+
+    def safely_named(candidate: Rules) -> int:
+        """How many articles get their outlet's side, or -1 if too many get another."""
+        named = _sides(news, candidate)
+        agree = (named == leans)[np.isfinite(named) & (leans != 0)]
+        safe = np.isfinite(named[leans == 0]).mean() <= MAX_CENTER_SIDED and agree.sum() >= MIN_AGREEMENT * len(agree)
+        return agree.sum() if safe else -1
+
+    rules = replace(rules, side_alone=next(filter(safe_on_neutral, GRID), GRID[-1]))
+    strictest_first = product(reversed(GRID), reversed(WORDING_GRID))
+    return max(
+        (replace(rules, side_weak=score, weak_wording=lean) for score, lean in strictest_first), key=safely_named
+    )
+
+
+def _sides(texts: Sequence[Read], rules: Rules) -> np.ndarray:
+    """NaN where none is named."""
+    return np.array([named_side(judge(*text, rules)) for text in texts], float)
+
+
+def _read(analyzer: Analyzer, texts: Sequence[str], wording: Tensors) -> list[Read]:
     reader = analyzer.reader
-    retrieved = map(analyzer.retrieve, tqdm(texts, "Reading", leave=False, disable=None))
-    return [(reader.read(found, reader.main_topics(found)), len(found.passages)) for found in retrieved]
+    return [
+        (
+            reader.read(found, reader.main_topics(found)),
+            replace(reader.whole(found), wording=wording_lean(wording, found.topical_text)),
+        )
+        for found in map(analyzer.retrieve, tqdm(texts, "Reading", leave=False, disable=None))
+    ]

@@ -1,6 +1,6 @@
 """Measures PRISM on held-out texts, held-out issues and the test outlets, through `Analyzer`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,15 +9,31 @@ from tqdm import tqdm
 
 from prism_local import Analyzer, TopicStance
 from prism_local.sides import topic_lean
-from prism_models.terms import wording_lean
+from prism_models.pack import Pack
 from prism_train.data.allsides import Article, sample_articles
-from prism_train.data.stance import HELD_OUT_ISSUES, SIDES, Check, load_checks, load_indicators, load_written
+from prism_train.data.stance import (
+    HELD_OUT_ISSUES,
+    SIDES,
+    Check,
+    Stanced,
+    load_checks,
+    load_indicators,
+    load_unseen,
+    load_written,
+)
 from prism_train.figures import Blocks, share, table, with_interval
 
 WIRE_OUTLETS = {"reuters.com", "apnews.com", "bbc.com"}
-SIGNATURES = ("Fox News\n\n{}\n\nCopyright Fox News. All rights reserved.", "MSNBC\n\n{}\n\nSubscribe to MSNBC today.")
+SIGNATURES = (
+    "Fox News\n\n{}\n\nCopyright Fox News. All rights reserved.",
+    "MSNBC\n\n{}\n\nSubscribe to MSNBC today.",
+    "The Riverton Ledger\n\n{}\n\nThe Riverton Ledger has served its readers since 1921.",
+)
+"""The last is of an outlet that `prism_models.outlets` does not know, in words that it does not know."""
 SIGNED_SAMPLE = 10
 """One test article in this many is read again under each outlet's name and footer."""
+
+Case = tuple[Check, list[TopicStance]]
 
 
 def named_side(topics: Sequence[TopicStance]) -> int | None:
@@ -29,43 +45,51 @@ def named_side(topics: Sequence[TopicStance]) -> int | None:
 def stance_figures(analyzer: Analyzer, data: Path) -> Blocks:
     version = f"Model `{analyzer.versions['prism']}`, pack `{analyzer.versions['pack']}`."
     return {
-        "stance-checks": f"{check_table(analyzer, load_checks('test'))}\n\n{version}",
+        "stance-checks": f"{check_table(analyzer, 'test')}\n\n{version}",
         **news_tables(analyzer, sample_articles(data, "test")),
     }
 
 
-def check_table(analyzer: Analyzer, checks: Sequence[Check]) -> str:
-    cases = [(check, analyzer.stance(check.text)[0]) for check in tqdm(checks, "Checks", leave=False, disable=None)]
+def check_table(analyzer: Analyzer, split: str) -> str:
+    cases = _cases(analyzer, load_checks(split))
+    held_out = [passage for passage in load_written() if passage.issue in HELD_OUT_ISSUES and passage.label in SIDES]
+    new_topics, on_new_topics = load_unseen(split)
+    unseen = _cases(analyzer.with_pack(Pack("unseen", analyzer.pack.embedder, new_topics)), map(_check, on_new_topics))
 
-    def of(kind: str) -> list[tuple[Check, list[TopicStance]]]:
-        return [case for case in cases if case[0].kind == kind]
+    def of(kind: str, among: Sequence[Case] = cases) -> list[Case]:
+        return [case for case in among if case[0].kind == kind]
 
     rows = []
     for name, group in (
         ("Calm opinion", of("opinion")),
         ("A view quoted in order to attack it", of("rebuttal")),
-        ("Issues held out of training (validation)", _held_out(analyzer)),
+        ("Issues held out of training (validation)", _cases(analyzer, map(_check, held_out))),
+        ("A pack of topics never trained on", of("opinion", unseen)),
     ):
         named = [({t.stance for t in topics} & set(SIDES), "left" if c.left != "-" else "right") for c, topics in group]
         rows.append([f"{name}: only the writer's side is named", share(got == {own} for got, own in named)])
         rows.append([f"{name}: the other side is named", share(got - {own} for got, own in named)])
     rows += [
         [
-            "Neutral reports given a side, or `mixed`",
-            share(any(t.stance != "none" for t in ts) for _, ts in of("neutral")),
-        ],
+            f"Neutral reports{where} given a side, or `mixed`",
+            share(any(topic.stance != "none" for topic in topics) for _, topics in of("neutral", among)),
+        ]
+        for where, among in (("", cases), (" on that pack's topics", unseen))
+    ]
+    rows += [
         ["Sport, recipes and science with a topic listed", share(topics for _, topics in of("unrelated"))],
         ["Left on one issue, right on another: both named", share(_both(analyzer, *case) for case in of("two_sided"))],
     ]
     return table(["Model-written texts", "Result"], rows)
 
 
-def _held_out(analyzer: Analyzer) -> list[tuple[Check, list[TopicStance]]]:
-    passages = [passage for passage in load_written() if passage.issue in HELD_OUT_ISSUES and passage.label in SIDES]
-    checks = [
-        Check("", p.issue, "-", p.text) if p.label == "left" else Check("", "-", p.issue, p.text) for p in passages
-    ]
-    return [(check, analyzer.stance(check.text)[0]) for check in checks]
+def _cases(analyzer: Analyzer, checks: Iterable[Check]) -> list[Case]:
+    return [(check, analyzer.stance(check.text)[0]) for check in tqdm(checks, "Checks", leave=False, disable=None)]
+
+
+def _check(passage: Stanced) -> Check:
+    left, right = (passage.issue if passage.label == side else "-" for side in SIDES)
+    return Check("opinion" if passage.label in SIDES else "neutral", left, right, passage.text)
 
 
 def _both(analyzer: Analyzer, check: Check, topics: Sequence[TopicStance]) -> bool:
@@ -83,7 +107,7 @@ def news_tables(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
     results, unchanged = [], []
     for number, article in enumerate(tqdm(articles, "Articles", leave=False, disable=None)):
         topics, lean = analyzer.stance(article.text)
-        wording = wording_lean(analyzer.cross_encoder.heads, article.text)
+        wording = analyzer.reader.whole(analyzer.retrieve(article.text)).wording
         results.append((lean or 0.0, topic_lean(topics), wording, named_side(topics), bool(topics)))
         if number % SIGNED_SAMPLE == 0:
             signed = [analyzer.stance(signature.format(article.text))[0] for signature in SIGNATURES]
@@ -103,7 +127,7 @@ def news_tables(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
         ["Of those, the side is the outlet's", share((side == gold)[named & partisan])],
         ["Reuters, AP and BBC articles given a side", share(named[wire])],
         ["Articles with a topic listed", share(listed)],
-        ["Sides unchanged under Fox News's or MSNBC's name and footer", share(unchanged)],
+        ["Sides unchanged under three outlets' names and footers", share(unchanged)],
     ]
     by_outlet = [
         [

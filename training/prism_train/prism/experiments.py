@@ -1,6 +1,5 @@
 """The PRISM paper's experiments: classifying by embedding, BASIL's article stance, and the effect of m and k."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from sklearn.svm import SVC
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.stance import TOP_M, StanceReader
+from prism_local.stance import TOP_M
 from prism_train.data.allsides import sample_articles
 from prism_train.data.basil import load_basil
 from prism_train.figures import Blocks, table, with_interval
@@ -58,10 +57,8 @@ def _embeddings(analyzer: Analyzer, texts: Sequence[str], sizes: Sequence[int]) 
 
 
 def _with_largest_topics(analyzer: Analyzer, count: int) -> Analyzer:
-    smaller = copy.copy(analyzer)
-    smaller.pack = replace(analyzer.pack, topics=sorted(analyzer.pack.topics, key=lambda t: -t.articles)[:count])
-    smaller.reader = StanceReader(analyzer.cross_encoder, analyzer.embedder, smaller.pack)
-    return smaller
+    largest = sorted(analyzer.pack.topics, key=lambda topic: -topic.articles)[:count]
+    return analyzer.with_pack(replace(analyzer.pack, topics=largest))
 
 
 def _scores(gold: np.ndarray, guess: np.ndarray) -> str:

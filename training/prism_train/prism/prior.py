@@ -1,32 +1,58 @@
-"""Fits the side prior by kernel ridge regression, whose leave-one-out predictions are exact and free."""
+"""Fits the side prior by kernel ridge regression."""
+
+from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from scipy import linalg
 from sklearn.preprocessing import normalize
 
+from prism_models import side_prior as prior
 from prism_models.checkpoint import Tensors
 from prism_models.embedder import Embedder
-from prism_models.side_prior import DEGREE, DUALS, EXAMPLES, STEM, TERMS
 from prism_models.wording import plain
+from prism_train.data.stance import SIGNS, Stanced, load_written
 from prism_train.prism.wording import count_matrix
 
-RIDGE = 0.3
-SCALE = 6.0
-"""From a regression on -1 and 1 to a logit, near what validation texts give. Leave-one-out scores would give far less:
-many training passages have a twin of the other side, in nearly the same words."""
+RIDGE = 0.5
+COMMON = 400
+"""Terms of more texts than this are multiplied as a dense matrix, which is many times quicker."""
 
 
-def fit_prior(right: dict[str, bool], embedder: Embedder) -> tuple[Tensors, dict[str, float]]:
-    """The weights, and each text's logit from a fit without it, for the transformer to train on."""
-    texts, targets = list(right), np.where(list(right.values()), 1, -1).astype(np.float32)
-    counts, vectors = count_matrix(texts, STEM), embedder.embed([plain(text) for text in texts])
+def fit_prior(
+    passages: Sequence[Stanced], vectors: np.ndarray, indicators: dict[str, int], embedder: Embedder
+) -> Tensors:
+    """`vectors` are the passages', and `indicators` gives the sign of each one's side."""
+    sided = [passage.label in SIGNS for passage in passages]
+    texts = [*(passage.text for passage in compress(passages, sided)), *indicators]
+    own = {passage.text for passage in load_written()} | indicators.keys()
+    return _fit(
+        texts,
+        np.vstack([vectors[sided], embedder.embed([plain(text) for text in indicators])]),
+        np.array([*(SIGNS[passage.label] for passage in compress(passages, sided)), *indicators.values()]),
+        np.array([text in own for text in texts]),
+    )
+
+
+def _fit(texts: Sequence[str], vectors: np.ndarray, signs: np.ndarray, written: np.ndarray) -> Tensors:
+    """`signs` is -1 for the left and 1 for the right, and `written` marks the texts that are the project's own."""
+    counts = count_matrix(texts, prior.STEM)
     found_in = counts.getnnz(axis=0)
     idf = np.log(len(texts) / (1 + found_in)) * (found_in > 0)
-    terms = normalize(counts.multiply(idf)).astype(np.float32)
-    kernel = (terms @ terms.T).toarray() + (vectors @ vectors.T) ** DEGREE
+    terms = normalize(counts.multiply(idf)).astype(np.float32).tocsr()
+    common, rare = terms[:, found_in > COMMON].toarray(), terms[:, found_in <= COMMON]
+    shared, meaning = (rare @ rare.T).toarray() + common @ common.T, vectors @ vectors.T
+    kernel = shared + meaning * (meaning ** (prior.DEGREE - 1) + prior.PRODUCT * shared * np.outer(written, written))
     kernel[np.diag_indices(len(texts))] += RIDGE
-    inverse = linalg.inv(kernel, overwrite_a=True)
-    duals = SCALE * inverse @ targets
-    weights = {f"{TERMS}.idf": idf, f"{TERMS}.weights": terms.T @ duals, EXAMPLES: vectors, DUALS: duals}
-    left_out = dict(zip(texts, SCALE * targets - duals / inverse.diagonal(), strict=True))
-    return {name: value.astype(np.float16) for name, value in weights.items()}, left_out
+    duals = linalg.cho_solve(linalg.cho_factor(kernel.T, overwrite_a=True), signs.astype(np.float32))
+    stored = terms.multiply(written[:, None]).tocsc()
+    stored.eliminate_zeros()
+    return {
+        prior.IDF: idf.astype(np.float16),
+        prior.WEIGHTS: (terms.T @ duals).astype(np.float16),
+        prior.EXAMPLES: np.round(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8),
+        prior.DUALS: duals.astype(np.float16),
+        prior.BUCKETS: stored.tocoo().col.astype(np.int32),
+        prior.OWNERS: stored.indices.astype(np.uint16),
+        prior.VALUES: stored.data.astype(np.float16),
+    }

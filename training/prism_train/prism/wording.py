@@ -1,6 +1,7 @@
 """Fits the article-level model that informs `summary.lean`, on outlet ratings."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +10,8 @@ from sklearn.preprocessing import normalize
 
 from prism_models.checkpoint import Tensors
 from prism_models.terms import BUCKETS, WORDING, term_counts
-from prism_train.data.allsides import Article
+from prism_train.data.allsides import sample_articles
+from prism_train.data.boilerplate import without_boilerplate
 
 PER_OUTLET, OUTLET_WEIGHT = 1500, 400
 """The most articles read from one outlet, and the most that they together count for."""
@@ -24,13 +26,13 @@ def count_matrix(texts: Sequence[str], stem: int | None = None) -> sparse.csr_ma
     return sparse.csr_matrix((np.concatenate(counts), np.concatenate(buckets), starts), (len(texts), BUCKETS))
 
 
-def fit_wording(articles: Sequence[Article]) -> Tensors:
-    articles = [article for article in articles if article.lean]
+def fit_wording(data: Path, *splits: str) -> Tensors:
+    articles = without_boilerplate([a for split in splits for a in sample_articles(data, split, PER_OUTLET) if a.lean])
     counts, right = count_matrix([a.text for a in articles]), np.array([article.lean > 0 for article in articles])
     _, outlet, sizes = np.unique([f"{a.outlet} {a.lean}" for a in articles], return_inverse=True, return_counts=True)
     found_in = counts.getnnz(axis=0)
     scale = np.log(len(articles) / (1 + found_in)) * (found_in >= MIN_ARTICLES)
-    scale *= _consistency(normalize(counts.multiply(scale)), outlet, sizes, right)
+    scale *= _consistency(normalize(counts.multiply(scale)), outlet, sizes, right) ** 0.5
     model = LogisticRegression(C=C, fit_intercept=False, class_weight="balanced", solver="liblinear", random_state=0)
     model.fit(normalize(counts.multiply(scale)), right, np.minimum(1, OUTLET_WEIGHT / sizes[outlet]))
     return {f"{WORDING}.weights": model.coef_[0].astype(np.float16), f"{WORDING}.idf": scale.astype(np.float16)}
