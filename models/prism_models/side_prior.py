@@ -11,6 +11,7 @@ import numpy as np
 
 from prism_models.checkpoint import Tensors
 from prism_models.embedder import Embedder, unit
+from prism_models.errors import ModelError
 from prism_models.terms import weighted_terms
 from prism_models.wording import plain
 
@@ -33,6 +34,8 @@ class Prior(NamedTuple):
 
 class SidePrior:
     def __init__(self, heads: Tensors, embedder: Embedder) -> None:
+        if DUALS in heads and BUCKETS not in heads:
+            raise ModelError("The prism model's side prior has an older form. Run `prism-train prism` again.")
         self._heads, self._embedder = heads, embedder
         self._examples = unit(heads.pop(EXAMPLES).astype(np.float32)) if EXAMPLES in heads else None
 
