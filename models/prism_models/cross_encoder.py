@@ -87,7 +87,7 @@ class CrossEncoder:
         left = np.reshape(self.logits([(passage, left) for passage, left, _ in questions]), (-1, 4))
         again = np.flatnonzero((_argues(left) >= MAY_ARGUE) | (not self.has_cues))
         right = left.copy()
-        right[again] = np.reshape(self.logits([questions[at][::2] for at in again]), (-1, 4))
+        right[again] = np.reshape(self.logits([questions[at][::2] for at in again.tolist()]), (-1, 4))
         return np.stack([left, right], axis=1)
 
     def _encode(self, pairs: list[tuple[str, str]]) -> np.ndarray:

@@ -13,7 +13,7 @@ from prism_models.encoder import Encoder
 from prism_models.layers import linear, sigmoid
 from prism_models.leaders import hide_leaders
 from prism_models.memo import Memo
-from prism_models.wording import sentence_pieces, word_spans
+from prism_models.wording import plain, sentence_pieces, word_spans
 
 TYPES = ("loaded_language", "framing", "informational", "source_restriction")
 """The type head's classes. It has a fifth, for no bias."""
@@ -71,6 +71,9 @@ class HierBias:
                 sentences, encoded, sigmoid(slope * logits + intercept), names, strict=True
             )
         ]
+
+    def count_tokens(self, text: str) -> int:
+        return len(self._encoder.tokenizer.encode(plain(text)))
 
     def _encode(self, distinct: list[str]) -> list[Encoded]:
         tokenizer = self._encoder.tokenizer

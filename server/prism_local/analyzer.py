@@ -31,6 +31,8 @@ from prism_models.store import KINDS, model_folder
 SENSITIVITIES = ("cautious", "balanced", "sensitive")
 MAX_TEXT_CHARS = 500_000
 MAX_SENTENCES = 10_000
+MAX_TOKENS = 130_000
+"""Bounds the time. Prose of `MAX_TEXT_CHARS` has fewer, but random letters have several times as many."""
 REMEMBERED_TEXTS = 24
 
 
@@ -117,6 +119,8 @@ class Analyzer:
         """The report's `sentences` alone, for an English text."""
         threshold = self.hierbias.settings["thresholds"][_checked(sensitivity)]
         segments = _segments(text)
+        if len(text.encode()) > MAX_TOKENS and (tokens := self.hierbias.count_tokens(text)) > MAX_TOKENS:
+            raise TooLargeError(f"The text has {tokens:,} tokens; the limit is {MAX_TOKENS:,}. Send it in parts.")
         inside = quoted_characters(text, segments)
         texts = [text[segment.start : segment.end] for segment in segments]
         sentences = []

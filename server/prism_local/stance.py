@@ -53,7 +53,7 @@ class Retrieved:
     @property
     def topical(self) -> list[Passage]:
         """The passages that concern any topic. Only these are counted, so that other lines change nothing."""
-        return [*compress(self.passages, self.concerns.any(axis=1))]
+        return [*compress(self.passages, map(np.any, self.concerns))]
 
     @property
     def topical_text(self) -> str:

@@ -162,8 +162,9 @@ def test_the_side_comes_from_the_packs_indicators(analyzer, tmp_path):
         ("a\ud800", InputError, "surrogate"),
         ("a" * (MAX_TEXT_CHARS + 1), TooLargeError, "characters"),
         ("It is so. " * (MAX_SENTENCES + 1), TooLargeError, "sentences"),
+        ("the \x01\x02\x03 " * 40_000, TooLargeError, "tokens"),
     ],
-    ids=["empty", "bytes", "surrogate", "long", "many"],
+    ids=["empty", "bytes", "surrogate", "long", "many", "dense"],
 )
 def test_bad_text_is_refused_with_its_cause(analyzer, text, error, cause):
     with pytest.raises(error, match=cause):

@@ -17,7 +17,7 @@ from prism_train.bench.speed import at_most, targets_table
 from prism_train.figures import Blocks, table
 
 SERVER_MEGABYTES = 700
-SHORT_WORDS = 20
+SHORT_WORDS = 8
 LARGE_CORPUS = 3_600_000
 POLL_S = 0.1
 

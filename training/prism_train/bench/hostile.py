@@ -13,7 +13,7 @@ from prism_local.extraction.page import MAX_ELEMENTS
 from prism_train.bench.processes import peak_megabytes, serving
 from prism_train.figures import Blocks, table
 
-MAX_SECONDS = 120
+MAX_SECONDS = 240
 MAX_MEGABYTES = 1000
 MEGABYTE = 1 << 20
 

@@ -19,13 +19,14 @@ from prism_train.data.allsides import sample_articles
 from prism_train.data.basil import load_basil
 from prism_train.figures import Blocks, table, with_interval
 
-PER_OUTLET = 10
+PER_OUTLET, FEW_PER_OUTLET = 25, 10
+"""Articles from each validation outlet, and from each test outlet for the smaller packs."""
 SMALLER_M = (1, 3, 5)
 SMALLER_PACKS = (30, 100)
 
 
 def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
-    seen, unseen = (sample_articles(data, split, PER_OUTLET) for split in ("valid", "test"))
+    seen, unseen = sample_articles(data, "valid", PER_OUTLET), sample_articles(data, "test")
     texts, leans = [a.text for a in seen + unseen], np.array([a.lean for a in seen + unseen])
     split = len(seen)
     by_m = _embeddings(analyzer, texts, (TOP_M, *SMALLER_M))
@@ -37,16 +38,17 @@ def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
     partisan = split + np.flatnonzero(leans[split:])
     right = leans[partisan] > 0
     size = len(analyzer.pack.topics)
-    sizes = [[m, size, roc_auc_score(right, by_m[m][partisan].sum(axis=1))] for m in sorted(by_m)]
-    for k in SMALLER_PACKS:
-        embeddings = _embeddings(_with_largest_topics(analyzer, k), [texts[at] for at in partisan], (SMALLER_M[1],))
-        sizes.append([SMALLER_M[1], min(k, size), roc_auc_score(right, embeddings[SMALLER_M[1]].sum(axis=1))])
+    sizes = [[m, size, len(right), roc_auc_score(right, by_m[m][partisan].sum(axis=1))] for m in sorted(by_m)]
+    few, m = [article for article in sample_articles(data, "test", FEW_PER_OUTLET) if article.lean], SMALLER_M[1]
+    for k in (*SMALLER_PACKS, size):
+        sums = _embeddings(_with_largest_topics(analyzer, k), [a.text for a in few], (m,))[m].sum(axis=1)
+        sizes.append([m, min(k, size), len(few), roc_auc_score([a.lean > 0 for a in few], sums)])
     return {
         "stance-svm": table(
-            ["Features", f"Seen outlets ({split} articles)", f"Unseen outlets ({len(unseen)} articles)"],
+            ["Features", f"Seen outlets ({split} articles)", f"Unseen outlets ({len(unseen):,} articles)"],
             [[name, *_svm(values, leans, split)] for name, values in features.items()],
         ),
-        "stance-sizes": table(["m", "Topics in the pack", f"Left against right AUC ({len(right)} articles)"], sizes),
+        "stance-sizes": table(["m", "Topics in the pack", "Articles", "Left against right AUC"], sizes),
         "stance-basil": _basil(analyzer, data, by_m[TOP_M][:split], leans[:split]),
     }
 
@@ -67,8 +69,8 @@ def _scores(gold: np.ndarray, guess: np.ndarray) -> str:
 
 def _svm(features: Any, leans: np.ndarray, split: int) -> list[str]:
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    seen = cross_val_predict(SVC(), features[:split], leans[:split], cv=folds)
-    unseen = SVC().fit(features[:split], leans[:split]).predict(features[split:])
+    seen = cross_val_predict(SVC(class_weight="balanced"), features[:split], leans[:split], cv=folds)
+    unseen = SVC(class_weight="balanced").fit(features[:split], leans[:split]).predict(features[split:])
     return [_scores(leans[:split], seen), _scores(leans[split:], unseen)]
 
 
