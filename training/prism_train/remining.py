@@ -41,13 +41,11 @@ def remining_figures(analyzer: Analyzer, data: Path, folder: Path = FOLDER) -> B
     size = min(ARTICLES, *map(len, corpora.values()))  # The same for both, so that only the years differ.
     runs = {period: mine(random.Random(0).sample(articles, size), folder, LLM) for period, articles in corpora.items()}
     texts = [article.text for article in published_in(sample_articles(data, "test"), [2020])]
-    timings = [
-        [period, f"{size:,}", run.cores, f"{run.seconds / 60:.1f}", " ".join(run.printed[1:3])]
-        for period, run in runs.items()
-    ]
+    recent, timed = next(iter(runs.items()))
+    timing = [recent, f"{size:,}", timed.cores, f"{timed.seconds / 60:.1f}", " ".join(timed.printed[1:3])]
     return {
         "remining-coverage": coverage_table(analyzer, {period: run.pack for period, run in runs.items()}, texts),
-        "remining-time": table(["Corpus", "Articles", "Cores", "Minutes", "Result"], timings),
+        "remining-time": table(["Corpus", "Articles", "Cores", "Minutes", "Result"], [timing]),
     }
 
 
