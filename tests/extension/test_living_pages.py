@@ -34,6 +34,7 @@ def encoded(analyzer, monkeypatch):
 
     seen, hierbias = [], analyzer.hierbias
     monkeypatch.setattr(hierbias, "encode", Memo(lambda texts: seen.extend(texts) or hierbias._encode(texts), 1000))
+    monkeypatch.setattr(analyzer, "_reports", analyzer.with_pack(analyzer.pack)._reports)
     return seen
 
 

@@ -16,4 +16,4 @@ def test_the_papers_labels_and_loss(analyzer, tiny_base):
     assert [pair.relation == UNRELATED for pair in pairs[:4]] == [False, False, True, True]
     assert "gun" in pairs[0].indicator.lower()
     model = CrossEncoderModel(Backbone(pin(str(tiny_base)), 2, 1), paper_loss=True)
-    assert torch.allclose(model.loss(pairs), (model(pairs)[0].softmax(dim=1)[:, HOLDS] - targets).square().mean())
+    assert torch.allclose(model.loss(pairs), (model(pairs).softmax(dim=1)[:, HOLDS] - targets).square().mean())
