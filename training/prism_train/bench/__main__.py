@@ -57,9 +57,10 @@ def _machine(with_peers: bool) -> str:
     described = Path("/proc/cpuinfo").read_text()
     name = [*re.findall(r"model name\s*: (.*)", described), platform.machine()][0]
     vnni = " with VNNI" if "vnni" in described else ""
+    count = "1 core" if cores() == 1 else f"{cores()} cores"
     libraries = ["ctranslate2", *(["onnxruntime", "torch", "transformers"] if with_peers else [])]
     versions = ", ".join(f"{library} {version(library)}" for library in libraries)
-    return f"Measured on {cores()} cores of {name}{vnni}; Python {platform.python_version()}, {versions}."
+    return f"Measured on {count} of {name}{vnni}; Python {platform.python_version()}, {versions}."
 
 
 if __name__ == "__main__":
