@@ -58,7 +58,7 @@ class CrossEncoder:
         logits = self._both_logits(questions)
         result = softmax(logits)
         if self.has_cues:
-            cues = self.cues(questions)
+            cues = self._cues(questions, logits)
             right = sigmoid(sum((weight * cues[name] for name, weight in self.cue_weights.items()), np.zeros(1)))
             argues = _argues(logits).mean(axis=1, keepdims=True)
             result[:, :, HOLDS] = argues * np.stack([1 - right, right], axis=1)
@@ -68,7 +68,9 @@ class CrossEncoder:
 
     def cues(self, questions: Sequence[Question]) -> dict[str, np.ndarray]:
         """Signs that a writer who argues at all holds the right indicator and not the left."""
-        logits = self._both_logits(questions)
+        return self._cues(questions, self._both_logits(questions))
+
+    def _cues(self, questions: Sequence[Question], logits: np.ndarray) -> dict[str, np.ndarray]:
         priors = np.reshape(self._priors([text for question in questions for text in question]), (-1, 3, 2))
         (passage, left, right), familiarity = priors[:, :, 0].T, priors[:, :, 1]
         # The other cues place the passage between the camps. A pack's word is taken for which indicator is which

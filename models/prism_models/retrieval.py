@@ -36,7 +36,7 @@ def _pack_vectors(pack: Pack, embedder: Embedder) -> np.ndarray:
     stored = cache_folder() / f"topics-{key}.npz"
     with suppress(Exception), np.load(stored) as archive:  # Missing, or damaged in any way: the zip has checksums.
         return archive["vectors"]
-    texts = [(f"{topic.name}. {topic.left} {topic.right}", topic.left, topic.right) for topic in pack.topics]
+    texts = [(topic.summary, topic.left, topic.right) for topic in pack.topics]
     vectors = np.stack([embedder.embed(column) for column in zip(*texts, strict=True)])
     with suppress(OSError):
         stored.touch(0o600)  # A pack that was mined from a library shows what its owner reads about.

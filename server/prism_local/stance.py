@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -50,7 +51,7 @@ class Retrieved:
     ranking: list[int]
     """Every topic, the most important first."""
 
-    @property
+    @cached_property
     def topical(self) -> list[Passage]:
         """The passages that concern any topic. Only these are counted, so that other lines change nothing."""
         return [*compress(self.passages, map(np.any, self.concerns))]

@@ -37,7 +37,8 @@ class PrismRecipe(Recipe):
 
 def train_prism(data: Path, out: Path, recipe: PrismRecipe, pack_path: Path | None, device: str) -> None:
     target = choose_device(device)
-    shape = {name: Manifest.load(SHIPPED / "prism").training[name] for name in ("base", "rank", "layers")}
+    shipped = Manifest.load(SHIPPED / "prism").training
+    shape = {name: shipped[name] for name in ("base", "rank", "layers")}
     if recipe.from_shipped and any(getattr(recipe, name) != value for name, value in shape.items()):
         raise PrismError(f"--from-shipped needs {' '.join(f'--{name} {value}' for name, value in shape.items())}.")
     pack, embedder = Pack.load(pack_path or DEFAULT_PACK), Embedder(model_folder("embedder"))
