@@ -4,10 +4,21 @@ import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+from weakref import WeakSet
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
+
+_every: "WeakSet[Memo[Any, Any]]" = WeakSet()
+_every_lock = threading.Lock()
+
+
+def clear_memos() -> None:
+    """Empties every memo of this process."""
+    with _every_lock:
+        for memo in _every:
+            memo.clear()
 
 
 class Memo(Generic[Key, Value]):
@@ -17,6 +28,12 @@ class Memo(Generic[Key, Value]):
         self._compute, self._size = compute, size
         self._values: OrderedDict[bytes, Value] = OrderedDict()
         self._lock = threading.Lock()
+        with _every_lock:
+            _every.add(self)
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
 
     def __call__(self, keys: Sequence[Key]) -> list[Value]:
         digests = [hashlib.blake2b(ascii(key).encode(), digest_size=16).digest() for key in keys]

@@ -8,7 +8,7 @@ import numpy as np
 from prism_models.embedder import Embedder
 from prism_models.errors import PackError
 from prism_models.pack import Pack
-from prism_models.store import cache_folder
+from prism_models.store import pack_vectors_file
 
 LAMBDA = 0.8
 PROJECTION = "retrieval.projection"
@@ -33,7 +33,7 @@ class TopicIndex:
 def _pack_vectors(pack: Pack, embedder: Embedder) -> np.ndarray:
     """(3, topics, width): each topic's summary, left and right indicator. Kept on disk, as they slow the start."""
     key = hashlib.sha256(f"{pack.version} {embedder.version}".encode()).hexdigest()[:16]
-    stored = cache_folder() / f"topics-{key}.npz"
+    stored = pack_vectors_file(key)
     with suppress(Exception), np.load(stored) as archive:  # Missing, or damaged in any way: the zip has checksums.
         return archive["vectors"]
     texts = [(topic.summary, topic.left, topic.right) for topic in pack.topics]

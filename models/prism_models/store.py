@@ -25,6 +25,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PRISM_LOCAL_CACHE") or platformdirs.user_cache_dir("prism-local")) / "v1"
 
 
+def pack_vectors_file(key: str) -> Path:
+    return cache_folder() / f"topics-{key}.npz"
+
+
+def delete_pack_vectors() -> None:
+    """Those of a pack that was mined from a library show what its owner reads about."""
+    for path in cache_folder().glob(pack_vectors_file("*").name):
+        path.unlink(missing_ok=True)
+
+
 def model_folder(kind: str, models: Path | None = None) -> Path:
     """The built model of one kind: the one in `models` if it has one, and otherwise the shipped one."""
     if models is not None and not any((models / name).is_dir() for name in KINDS):

@@ -23,6 +23,7 @@ from prism_local.library.history import history_is_on, set_history
 from prism_local.library.lean import LeanColumn, scale_option
 from prism_local.library.listing import counted, describe, lean_name
 from prism_local.options import model_options
+from prism_local.packs.shelf import DEFAULT_NAME, shelved
 from prism_local.tables import Columns, column_options
 from prism_local.terminal import printable
 from prism_models.embedder import Embedder
@@ -181,17 +182,16 @@ def export(out: Path | None) -> None:
 @library.command()
 @click.argument("ids", nargs=-1, type=int)
 @click.option("--history", "only_history", is_flag=True, help="The reading history. Saved and added articles stay.")
-@click.option("--all", "everything", is_flag=True, help="Every article and feed, and the table of domains.")
+@click.option("--all", "everything", is_flag=True, help="All that you have read: articles, feeds, corrections.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def delete(ids: tuple[int, ...], only_history: bool, everything: bool, yes: bool) -> None:
     """Delete articles by id, leaving no trace of their text in the library's files."""
     if bool(ids) + only_history + everything != 1:
         raise click.UsageError("Give ids, or --history, or --all.")
+    if everything:
+        return _forget(ask=not yes)
     with _open() as stored:
-        if everything and not yes:
-            click.confirm(f"Delete {counted(stored.count())}, your feeds and your table of domains?", abort=True)
-        count = stored.delete_all() if everything else stored.delete_history() if only_history else stored.delete(ids)
-        click.echo(f"Deleted {counted(count)}.")
+        click.echo(f"Deleted {counted(stored.delete_history() if only_history else stored.delete(ids))}.")
 
 
 @library.command()
@@ -220,6 +220,17 @@ def _open(create: bool = False) -> AbstractContextManager["Library"]:
     from prism_local.library.store import Library
 
     return Library.open(create)
+
+
+def _forget(ask: bool) -> None:
+    from prism_local.library.forgetting import forget_everything
+
+    if ask:
+        click.confirm("Delete every article, feed and correction, and your table of domains?", abort=True)
+    articles, corrections = forget_everything()
+    click.echo(f"Deleted {counted(articles)} and {counted(corrections, 'correction')}.")
+    if own := [str(path) for name, path in shelved().items() if name != DEFAULT_NAME]:
+        _warn(f"Your topic packs stay. One that you mined shows what you read about: {', '.join(own)}")
 
 
 def _load_embedder() -> Embedder:

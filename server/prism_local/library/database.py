@@ -22,6 +22,10 @@ class LibraryError(PrismError):
     """The library cannot be read or written."""
 
 
+class DamagedLibraryError(LibraryError):
+    """SQLite cannot make sense of the file."""
+
+
 @migrations()
 def m001_tables(db: Database) -> None:
     # AUTOINCREMENT never gives a deleted article's id to another, which the vector index and open pages rely on.
@@ -80,7 +84,7 @@ def connect(folder: Path, create: bool) -> Iterator[Database]:
                 wipe(db, folder)
             yield db
     except sqlite3.Error as error:
-        raise LibraryError(_explain(error, path)) from error
+        raise _explain(error, path) from error
 
 
 @contextmanager
@@ -126,6 +130,7 @@ def wipe(db: Database, folder: Path) -> None:
             db.table("articles").optimize()
             db.vacuum()
             db.execute("UPDATE state SET wiped = 1 WHERE generation = ?", [generation])
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # A database browser may have given it a write-ahead log.
 
 
 def _migrate(db: Database, path: Path) -> None:
@@ -137,11 +142,12 @@ def _migrate(db: Database, path: Path) -> None:
         raise LibraryError(f"{path} was written by a newer prism-local. Upgrade to use it.")
 
 
-def _explain(error: sqlite3.Error, path: Path) -> str:
+def _explain(error: sqlite3.Error, path: Path) -> LibraryError:
     match getattr(error, "sqlite_errorcode", 0) & 0xFF:
         case sqlite3.SQLITE_BUSY:
-            return f"Another program has kept {path} locked for {BUSY_TIMEOUT_S} seconds. Close it and try again."
+            advice = "Close it and try again."
+            return LibraryError(f"Another program has kept {path} locked for {BUSY_TIMEOUT_S} seconds. {advice}")
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return f"{path} is damaged. Restore a copy, or move it away to start a new library."
+            return DamagedLibraryError(f"{path} is damaged. Restore a copy, or move it away to start a new library.")
     advice = "Check the free space and the permissions, then try again. What was stored before is intact."
-    return f"Cannot use {path}: {error}. {advice}"
+    return LibraryError(f"Cannot use {path}: {error}. {advice}")

@@ -28,10 +28,15 @@ class VectorIndex:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._state: object = None
-        self._graph: Any = None
-        self._last_id = 0
-        self._ids, self._vectors = np.empty(0, np.int64), np.empty(0, np.float32)
+        self.clear()
+
+    def clear(self) -> None:
+        """Drops the vectors that it holds in memory."""
+        with self._lock:
+            self._state: object = None
+            self._graph: Any = None
+            self._last_id = 0
+            self._ids, self._vectors = np.empty(0, np.int64), np.empty(0, np.float32)
 
     def search(self, library: Library, query: np.ndarray, count: int) -> list[tuple[int, float]]:
         """The ids of the `count` nearest articles with their cosines, the nearest first."""

@@ -1,6 +1,7 @@
 """The mining run, in order: read, embed, cluster, describe, save."""
 
 import shutil
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from prism_local.extras import needs_extra
 from prism_local.mining.corpus import Document, check_corpus, check_library, embed_corpus, read_corpus, read_library
 from prism_local.mining.miner import KNOWN, Miner
 from prism_local.mining.plan import fewest_articles, make_plan
+from prism_local.packs.shelf import mining_work
 from prism_local.storage import write_private
 from prism_local.tables import Columns
 from prism_models.cross_encoder import CrossEncoder
@@ -50,10 +52,12 @@ def mine_pack(corpus: Path | None, out: Path, base: Pack | None, options: Option
     with needs_extra("mine", "Mining"):
         from prism_local.mining.llm_files import find_gguf
         from prism_local.mining.writer import TopicWriter
-    gguf, work = find_gguf(options.llm), out.with_name(f"{out.name}.mining")
+    gguf, work = find_gguf(options.llm), mining_work(out, from_library=corpus is None)
     writer = TopicWriter(gguf, work / "answers.jsonl", options.seed)
     try:
-        work.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in (out.parent, work.parent, work):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out.parent).close()  # Now, and not when the work is done.
     except OSError as error:
         raise InputError(f"Cannot write beside {out}: {error.strerror}. Choose another --out.") from error
     check = CrossEncoder(model_folder("prism", options.models), embedder).indicator_fault if options.check else None

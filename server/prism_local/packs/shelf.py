@@ -1,5 +1,6 @@
 """The packs that can be called by name: the default one, and those in the user's data folder."""
 
+import shutil
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -16,7 +17,7 @@ MAX_NAME_CHARS = 50
 
 
 def shelved() -> dict[str, Path]:
-    paths = sorted((home() / "packs").glob("[!.]*.json"))
+    paths = sorted(_folder().glob("[!.]*.json"))
     return {DEFAULT_NAME: DEFAULT_PACK} | {path.stem: path for path in paths if path.stem != DEFAULT_NAME}
 
 
@@ -61,5 +62,19 @@ def free_path(name: str) -> Path:
     return first.with_stem(next(stem for stem in stems if stem not in taken))
 
 
+def mining_work(out: Path, from_library: bool) -> Path:
+    """Where a run that mines `out` keeps its work. What comes from the library stays in the data folder."""
+    return (_folder() if from_library else out.parent) / f"{out.name}.mining"
+
+
+def delete_mining_work() -> None:
+    for work in _folder().glob("*.mining"):
+        shutil.rmtree(work)
+
+
+def _folder() -> Path:
+    return home() / "packs"
+
+
 def _path(name: str) -> Path:
-    return home() / "packs" / f"{slug(name)[:MAX_NAME_CHARS] or 'topics'}.json"
+    return _folder() / f"{slug(name)[:MAX_NAME_CHARS] or 'topics'}.json"

@@ -19,6 +19,7 @@ import { openPage, say } from "./shell.js";
 
 const SOURCES = { saved: "Saved", history: "Read", feed: "From a feed", import: "Added" };
 const EMPTY = "The library is empty. Save an article from the extension, or run “prism-local library add”.";
+const EVERYTHING = "Delete every article, feed and correction, and your table of domains? Your topic packs stay.";
 
 const list = byId("articles");
 const historySwitch = /** @type {HTMLInputElement} */ (byId("history"));
@@ -35,7 +36,7 @@ if (openPage()) {
   on("history", "change", switchHistory);
   on("export", "click", exportAll);
   on("delete-history", "click", () => remove("history", "Delete your reading history? Saved and added articles stay."));
-  on("delete-all", "click", () => remove("everything", "Delete every article and feed, and your table of domains?"));
+  on("delete-all", "click", () => remove("everything", EVERYTHING));
   attempt(async () => {
     historySwitch.checked = (await request("GET", "/v1/library/settings")).history;
     byId("library").hidden = false;
@@ -135,7 +136,7 @@ function wholeText(id) {
 async function remove(path, question, row) {
   if (!confirm(`${question} This cannot be undone.`)) return;
   say("Deleting…");
-  const { deleted } = await request("DELETE", `/v1/library/${path}`);
+  const { deleted, corrections } = await request("DELETE", `/v1/library/${path}`);
   if (row) {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
     (neighbour?.querySelector("summary") ?? byId("articles-heading")).focus();
@@ -144,7 +145,7 @@ async function remove(path, question, row) {
   } else {
     await search();
   }
-  say(`Deleted ${counted(deleted)}.`);
+  say(`Deleted ${counted(deleted)}${corrections ? ` and ${counted(corrections, "correction")}` : ""}.`);
   await drawChart();
 }
 

@@ -10,6 +10,7 @@ from prism_local.extraction import extract_article
 from prism_local.library.articles import Article, NewArticle, Source
 from prism_local.library.database import LibraryError
 from prism_local.library.diversify import DEFAULT_K
+from prism_local.library.forgetting import forget_everything
 from prism_local.library.history import history_is_on, set_history
 from prism_local.library.index import VectorIndex
 from prism_local.library.perspectives import find_perspectives
@@ -103,8 +104,9 @@ def routes(service: Service, port: int) -> Blueprint:
 
     @blueprint.delete("/everything")
     def delete_all() -> dict[str, Any]:
-        with Library.open() as library:
-            return {"deleted": library.delete_all()}
+        forgotten = forget_everything()
+        index.clear()
+        return {"deleted": forgotten.articles, "corrections": forgotten.corrections}
 
     return blueprint
 

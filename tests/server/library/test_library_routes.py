@@ -31,7 +31,7 @@ def test_save_list_export_and_delete(call, traces):
     assert call("DELETE", "articles/1") == {"deleted": 1}
     assert not traces(b"overdue") and not traces(b"a.example")
     call("DELETE", "articles/1", status=404)
-    assert call("DELETE", "everything") == {"deleted": 1}
+    assert call("DELETE", "everything")["deleted"] == 1
 
 
 def test_the_chart_counts_what_was_read_as_the_report_has_it(call, add, analyzer, monkeypatch):
