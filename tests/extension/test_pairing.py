@@ -51,6 +51,20 @@ def test_one_approval_pairs_and_a_rotated_token_unpairs(unpaired, server):
     assert "pair again" in reader.text()
 
 
+def test_cancelling_or_leaving_the_settings_withdraws_the_request(unpaired, server):
+    reader, _ = unpaired
+
+    def waiting():
+        return server.call("GET", "/v1/pairing/requests")["codes"]
+
+    for leave in (lambda: reader.press("#cancel"), reader.close_tabs):
+        reader.wait_for_text("Not paired", "#connection")
+        code = ask_to_pair(reader, server.port)
+        reader.wait_for(lambda code=code: code in waiting())
+        leave()
+        reader.wait_for(lambda code=code: code not in waiting())
+
+
 def test_an_approval_that_this_browser_did_not_see_is_not_taken_on_trust(browser, server):
     """To the extension this is what a program looks like that holds the port and approves itself."""
     unconfigure(browser)

@@ -77,6 +77,16 @@ def test_a_refused_or_expired_request_gets_nothing(call, monkeypatch):
     assert call("POST", "/claim", late).status_code == 404
 
 
+def test_a_cancelled_request_cannot_be_approved_or_claimed(call):
+    (waiting, code), (approved, approved_code), (_, other_code) = ask(call), ask(call), ask(call)
+    call("PUT", f"/requests/{approved_code}", signed_in=True)
+    for claim in (waiting, approved, waiting):
+        assert call("POST", "/cancel", {"ticket": claim["ticket"]}).json == {}
+        assert call("POST", "/claim", claim).status_code == 404
+    assert call("PUT", f"/requests/{code}", signed_in=True).status_code == 404
+    assert call("GET", "/requests", signed_in=True).json == {"codes": [other_code]}
+
+
 def test_rotating_the_token_voids_an_approval(call):
     claim, code = ask(call)
     call("PUT", f"/requests/{code}", signed_in=True)

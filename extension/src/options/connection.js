@@ -14,6 +14,7 @@ export function setUpConnection() {
     runPairing();
   });
   byId("cancel").addEventListener("click", () => pairing.abort());
+  addEventListener("pagehide", () => pairing.abort());
   byId("check").addEventListener("click", showConnection);
   byId("unpair").addEventListener("click", () => forgetPairing().then(showConnection));
   byId("history").addEventListener("change", () => syncHistory("PUT", { history: byId("history").checked }));

@@ -28,6 +28,8 @@ export async function pair(port, cancelled, reader) {
   await health(port, signal);
   const seed = randomHex();
   const { ticket } = await post("/v1/pairing", { commitment: hex(await sha256(seed)) });
+  if (signal.aborted) withdraw(port, ticket);
+  signal.addEventListener("abort", () => withdraw(port, ticket));
   const digest = await sha256(`prism-local-pairing:${port}:${seed}:${ticket}`);
   const letters = Array.from(digest.slice(0, 6), (byte) => CODE_LETTERS[byte % CODE_LETTERS.length]).join("");
   const code = `${letters.slice(0, 3)}-${letters.slice(3)}`;
@@ -39,6 +41,21 @@ export async function pair(port, cancelled, reader) {
   await verifiedState(credentials, signal);
   // Another program on the port can approve itself, but it cannot open a tab, and we never open one for it.
   if ((await wasApprovedHere(port, code)) || (await reader.confirm(code))) await rememberPairing(credentials);
+}
+
+/**
+ * Ends the request on the server, even while this page closes. If that fails, the request expires.
+ * @param {number} port
+ * @param {string} ticket
+ */
+function withdraw(port, ticket) {
+  fetch(`http://127.0.0.1:${port}/v1/pairing/cancel`, {
+    method: "POST",
+    body: JSON.stringify({ ticket }),
+    keepalive: true,
+    credentials: "omit",
+    redirect: "manual",
+  }).catch(() => {});
 }
 
 /**

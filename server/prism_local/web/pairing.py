@@ -73,6 +73,10 @@ class _Pairings:
                 del live[ticket]
             return pairing.token
 
+    def cancel(self, ticket: str) -> None:
+        with self._live() as live:
+            live.pop(ticket, None)
+
     def codes(self) -> list[str]:
         with self._live() as live:
             return [pairing.code for pairing in live.values() if pairing.code and not pairing.token]
@@ -108,6 +112,12 @@ def routes(service: Service, port: int) -> Blueprint:
     def claim() -> dict[str, Any]:
         return {"token": pairings.claim(*_read_hex("ticket", "seed"))}
 
+    @blueprint.post("/cancel")
+    @guards.public
+    def cancel() -> dict[str, Any]:
+        pairings.cancel(*_read_hex("ticket"))
+        return {}
+
     @blueprint.get("/requests")
     def waiting() -> dict[str, Any]:
         return {"codes": pairings.codes()}
@@ -130,4 +140,4 @@ def _read_hex(*names: str) -> list[str]:
 
 
 def _gone() -> Refusal:
-    return Refusal(404, "no_such_pairing", "The request was refused, or has expired. Start again in the extension.")
+    return Refusal(404, "no_such_pairing", "The request was refused or cancelled, or has expired. Pair again.")
