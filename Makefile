@@ -29,6 +29,7 @@ lint: dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	npm run lint
 	npm run typecheck
 
@@ -40,7 +41,7 @@ docs: install
 	$(BIN)/python tests/support/cli_reference.py
 
 extension: install
-	$(BIN)/python -m prism_local.extension_zips dist
+	$(BIN)/python -m prism_local.system.extension_zips dist
 
 bench: dev
 	$(BIN)/python -m prism_train.bench $(ARGS)

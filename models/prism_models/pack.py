@@ -9,8 +9,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from prism_models.checkpoint import SHIPPED
 from prism_models.errors import PackError
+from prism_models.runtime.checkpoint import SHIPPED
 
 FORMAT = 1
 DEFAULT_PACK = SHIPPED / "topics.json"

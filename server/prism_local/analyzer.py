@@ -4,29 +4,28 @@ import copy
 import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import starmap
+from itertools import repeat, starmap
 from pathlib import Path
 
 import numpy as np
 
-from prism_local.batch.many import analyze_many
 from prism_local.errors import InputError, TooLargeError
 from prism_local.extraction import Article, extract_article
 from prism_local.language import is_foreign
-from prism_local.packs.chosen import chosen_pack
-from prism_local.passages import split_passages
-from prism_local.quotes import is_quoted, quoted_characters
 from prism_local.report import Report, Sentence, Span, Summary, TopicStance
-from prism_local.sentences import Segment, split_sentences
-from prism_local.sides import judge, overall_lean
-from prism_local.stance import TOP_M, Retrieved, StanceReader
-from prism_models.cross_encoder import CrossEncoder
-from prism_models.device import load_on_device
-from prism_models.embedder import Embedder
-from prism_models.hierbias import HierBias
-from prism_models.memo import Memo
-from prism_models.pack import Pack
-from prism_models.store import KINDS, model_folder
+from prism_local.stance.reader import TOP_M, Retrieved, StanceReader
+from prism_local.stance.sides import judge, overall_lean
+from prism_local.text.passages import split_passages
+from prism_local.text.quotes import is_quoted, quoted_characters
+from prism_local.text.sentences import Segment, split_sentences
+from prism_local.userdata.chosen_pack import chosen_pack
+from prism_models.hierbias.model import HierBias
+from prism_models.pack import DEFAULT_PACK, Pack
+from prism_models.prism.cross_encoder import CrossEncoder
+from prism_models.runtime.device import load_on_device
+from prism_models.runtime.embedder import Embedder
+from prism_models.runtime.memo import Memo
+from prism_models.runtime.store import KINDS, model_folder
 
 SENSITIVITIES = ("cautious", "balanced", "sensitive")
 MAX_TEXT_CHARS = 500_000
@@ -34,6 +33,8 @@ MAX_SENTENCES = 10_000
 MAX_TOKENS = 130_000
 """Bounds the time. Prose of `MAX_TEXT_CHARS` has fewer, but random letters have several times as many."""
 REMEMBERED_TEXTS = 24
+TEXT_FAULTS = (InputError, ValueError, LookupError, ArithmeticError, RecursionError)
+"""What one odd text can cause. A failing device or a lack of memory would spoil every text, and so ends the run."""
 
 
 class Analyzer:
@@ -86,7 +87,21 @@ class Analyzer:
 
     def analyze_many(self, texts: Iterable[str], *, sensitivity: str = "balanced") -> Iterator[Report]:
         """A report for each text, lazily and in order. A bad text's has the status `error` and a `problem`."""
-        return analyze_many(self, texts, sensitivity=sensitivity)
+        if isinstance(texts, str | bytes):
+            raise InputError("Give a list of texts, or call `analyze` for a single one.")
+        return map(self._report_or_failure, texts, repeat(_checked(sensitivity)))
+
+    def failure(self, cause: Exception, sensitivity: str) -> Report:
+        """The report on one of many texts that could not be analysed."""
+        unexpected = f"The analysis failed with {cause!a}. Please report it."
+        problem = str(cause) if isinstance(cause, InputError) else unexpected
+        return replace(self._empty_report(None, None, sensitivity), status="error", problem=problem)
+
+    def _report_or_failure(self, text: str, sensitivity: str) -> Report:
+        try:
+            return self.analyze(text, sensitivity=sensitivity)
+        except TEXT_FAULTS as error:
+            return self.failure(error, sensitivity)
 
     def _report(self, text: str, sensitivity: str, stance: bool) -> Report:
         report = self._empty_report(None, None, sensitivity)
@@ -160,6 +175,12 @@ class Analyzer:
 
     def _empty_report(self, title: str | None, url: str | None, sensitivity: str) -> Report:
         return Report("ok", "", dict(self.versions), title, url, _checked(sensitivity))
+
+
+def load_analyzer(device: str, models: Path | str | None, pack: Pack) -> Analyzer:
+    """For a pack that came from another process, whatever this machine's user has chosen."""
+    analyzer = Analyzer(device, models, DEFAULT_PACK)
+    return analyzer if analyzer.pack == pack else analyzer.with_pack(pack)
 
 
 def _checked(sensitivity: str) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from marionette_driver.marionette import Marionette
 
-from prism_local.extension_folder import GECKO_ID
+from prism_local.system.extension_folder import GECKO_ID
 from support.servers import free_port
 
 from .base import ROOT, TIMEOUT_S, BaseReader

@@ -10,7 +10,7 @@ from flask import request
 from werkzeug.serving import make_server
 from werkzeug.wrappers import Response
 
-from prism_local.tokens import current_token
+from prism_local.userdata.tokens import current_token
 from prism_local.web.app import create_app
 from prism_local.web.service import Service
 from support.servers import free_port

@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from prism_local.extraction import extract_article
 from prism_local.report import Report, Sentence, Span, TopicStance
-from prism_local.sentences import split_sentences
+from prism_local.text.sentences import split_sentences
 
 Mark = tuple[str, str, bool]
 """The responsible words, the type, and whether they are quoted."""

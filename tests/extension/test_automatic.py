@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from prism_local.corrections.store import stored_corrections
+from prism_local.userdata.corrections import stored_corrections
 
 from .base import page_source
 

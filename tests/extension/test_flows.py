@@ -2,7 +2,7 @@
 
 import json
 
-from prism_local.corrections.store import stored_corrections
+from prism_local.userdata.corrections import stored_corrections
 
 from .base import ROOT, page_source
 from .firefox import FirefoxReader

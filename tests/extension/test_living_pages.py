@@ -30,7 +30,7 @@ def page(body):
 @pytest.fixture
 def encoded(analyzer, monkeypatch):
     """The sentences that reach the encoder from now on, starting with an empty cache."""
-    from prism_models.memo import Memo
+    from prism_models.runtime.memo import Memo
 
     seen, hierbias = [], analyzer.hierbias
     monkeypatch.setattr(hierbias, "encode", Memo(lambda texts: seen.extend(texts) or hierbias._encode(texts), 1000))

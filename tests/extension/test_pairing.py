@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from prism_local.tokens import rotate_token
+from prism_local.userdata.tokens import rotate_token
 
 from .base import page_source
 

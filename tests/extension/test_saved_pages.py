@@ -3,7 +3,7 @@
 import os
 
 from prism_local.report import Sentence, Span
-from prism_local.sentences import split_sentences
+from prism_local.text.sentences import split_sentences
 from support.pages import load_pages
 
 from .placement import check_placement, squash

@@ -4,14 +4,14 @@ import subprocess
 import sys
 from zipfile import ZipFile
 
-from prism_local.extension_folder import BROWSERS, write_extension
-from prism_local.extension_zips import write_zip
+from prism_local.system.extension_folder import BROWSERS, write_extension
+from prism_local.system.extension_zips import write_zip
 
 from .base import node_module
 
 
 def test_a_zip_is_the_folder_without_its_token(tmp_path):
-    subprocess.run([sys.executable, "-m", "prism_local.extension_zips", tmp_path / "dist"], check=True)
+    subprocess.run([sys.executable, "-m", "prism_local.system.extension_zips", tmp_path / "dist"], check=True)
     for browser in BROWSERS:
         folder = tmp_path / browser
         write_extension(folder, browser, 8123)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from prism_local import Analyzer, InputError
 from prism_local.analyzer import MAX_SENTENCES, MAX_TEXT_CHARS, SENSITIVITIES
 from prism_local.errors import TooLargeError
-from prism_local.passages import Passage
-from prism_local.sides import Reading, Rules, Whole, judge
-from prism_models.cross_encoder import HOLDS
+from prism_local.stance.sides import Reading, Rules, Whole, judge
+from prism_local.text.passages import Passage
 from prism_models.pack import Pack, Topic
+from prism_models.prism.cross_encoder import HOLDS
 
 LOADED = "The corrupt mayor rammed through her disastrous, idiotic scheme to please her greedy cronies."
 PLAIN = "The council will meet again on Tuesday at 7 p.m."

@@ -4,8 +4,8 @@ import pytest
 import torch
 import transformers
 
-from prism_models.checkpoint import SHIPPED, Manifest
-from prism_models.hub import fetch
+from prism_models.runtime.checkpoint import SHIPPED, Manifest
+from prism_models.runtime.hub import fetch
 
 
 @pytest.fixture(scope="session")

@@ -7,9 +7,9 @@ import sys
 import numpy as np
 import pytest
 
-from prism_models.encoder import Encoder
 from prism_models.errors import PrismError
-from prism_models.store import model_folder
+from prism_models.runtime.encoder import Encoder
+from prism_models.runtime.store import model_folder
 from prism_train.bench import contenders, speed
 from prism_train.bench.__main__ import PAGE, PARTS
 from prism_train.bench.articles import thousand_word_articles, unrepeated

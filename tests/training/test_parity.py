@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from prism_models.aggregator import CONTEXT
-from prism_models.checkpoint import SHIPPED, Manifest
-from prism_models.layers import sigmoid, softmax
-from prism_models.leaders import hide_leaders
+from prism_models.hierbias.aggregator import CONTEXT
+from prism_models.hierbias.leaders import hide_leaders
+from prism_models.runtime.checkpoint import SHIPPED, Manifest
+from prism_models.runtime.layers import sigmoid, softmax
 from prism_train.backbone import Backbone
 from prism_train.data.sentences import Labelled
 from prism_train.data.stance import load_checks

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from prism_train import remining
 from prism_train.data.allsides import Article
 from prism_train.data.stance import load_written
+from prism_train.prism import remining
 
 ARTICLE = Article("1", "example.org", 0, "", "", "", "2020-03-01", "train")
 

@@ -3,8 +3,8 @@ import torch
 from click.testing import CliRunner
 
 from prism_local import Analyzer, PrismError
-from prism_models.checkpoint import Manifest
-from prism_models.hub import pin
+from prism_models.runtime.checkpoint import Manifest
+from prism_models.runtime.hub import pin
 from prism_train import loop
 from prism_train.backbone import Backbone
 from prism_train.cli import main

@@ -8,9 +8,9 @@ import torch
 import transformers
 from torch import nn
 
-from prism_models.encoder import load_tokenizer
-from prism_models.hub import BaseModel, fetch
-from prism_models.wording import MAX_TOKENS
+from prism_models.runtime.encoder import load_tokenizer
+from prism_models.runtime.hub import BaseModel, fetch
+from prism_models.runtime.wording import MAX_TOKENS
 
 ROW_TOKENS = 160
 """Sequences are packed side by side into rows of about this length, so that a random batch has no padding."""
@@ -83,7 +83,7 @@ class Backbone(nn.Module):
         return {name: weight * LORA_SCALE if name.endswith("lora_b") else weight for name, weight in trained}
 
     def norm_means(self, texts: Sequence[str]) -> dict[str, torch.Tensor]:
-        """Each layer norm's mean output on some texts, for `prism_models.convert.centre`."""
+        """Each layer norm's mean output on some texts, for `prism_models.runtime.convert.centre`."""
         means: dict[str, torch.Tensor] = {}
 
         def record(name: str, _module: nn.Module, _inputs: Any, output: torch.Tensor) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_local import Analyzer
-from prism_models.checkpoint import Manifest
+from prism_models.runtime.checkpoint import Manifest
 from prism_train.export import export_checkpoint
 from prism_train.hierbias.calibrate import fit_bias_settings
 from prism_train.prism.calibrate import fit_stance_settings

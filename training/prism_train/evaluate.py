@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from prism_local import Analyzer
-from prism_models.checkpoint import SHIPPED
 from prism_models.errors import PrismError
+from prism_models.runtime.checkpoint import SHIPPED
+from prism_train.bench.search import search_figures
 from prism_train.figures import Blocks
 from prism_train.hierbias.ablations import ablation_figures
 from prism_train.hierbias.evaluate import bias_figures
-from prism_train.library_bench import search_figures
-from prism_train.perspectives import perspective_figures
 from prism_train.prism.evaluate import stance_figures
 from prism_train.prism.experiments import experiment_figures
-from prism_train.remining import remining_figures
+from prism_train.prism.perspectives import perspective_figures
+from prism_train.prism.remining import remining_figures
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from prism_models.checkpoint import MANIFEST, Manifest
 from prism_models.errors import ModelError
-from prism_models.store import CHECKSUMS, build
+from prism_models.runtime.checkpoint import MANIFEST, Manifest
+from prism_models.runtime.store import CHECKSUMS, build
 
 
 def export_checkpoint(checkpoint: Path, models: Path) -> Path:

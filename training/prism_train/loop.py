@@ -12,9 +12,9 @@ import torch
 from torch import nn
 from tqdm import tqdm
 
-from prism_models.checkpoint import ENCODER, HEADS, Manifest
 from prism_models.errors import PrismError
-from prism_models.hub import BaseModel
+from prism_models.runtime.checkpoint import ENCODER, HEADS, Manifest
+from prism_models.runtime.hub import BaseModel
 from prism_train.backbone import Backbone
 
 STATE = "resume.pt"

@@ -11,11 +11,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from prism_local.analyzer import load_analyzer
 from prism_local.batch.job import Job, Result, model_versions
-from prism_local.batch.many import load_analyzer
-from prism_local.errors import InputError, PrismError
-from prism_local.extras import needs_extra
-from prism_local.tables.rows import read_unextracted
+from prism_local.errors import InputError, PrismError, needs_extra
+from prism_local.inputs.tables.rows import read_unextracted
 from prism_models.pack import Pack
 
 CHUNK_ROWS = 8

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from prism_local.analyzer import Analyzer
-from prism_local.batch.many import TEXT_FAULTS, analyze_one, failed, reason
+from prism_local.analyzer import TEXT_FAULTS, Analyzer
+from prism_local.errors import InputError
+from prism_local.inputs.tables import Columns, Row
+from prism_local.inputs.tables.rows import NO_ARTICLE, extracted
 from prism_local.report import Report
-from prism_local.tables import Columns, Row
-from prism_local.tables.rows import NO_ARTICLE, extracted
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,12 @@ class Job:
         try:
             row = extracted(row)
             if row.problem:
-                report = failed(analyzer, row.problem, self.sensitivity)
-            else:
-                report = analyze_one(analyzer, row.text, self.sensitivity)
+                raise InputError(row.problem)
+            report = analyzer.analyze(row.text, sensitivity=self.sensitivity)
             if self.embeds and report.status == "ok":
                 embedding = [(at, score) for at, score in enumerate(analyzer.embed(row.text).tolist()) if score]
         except TEXT_FAULTS as error:
-            report = failed(analyzer, reason(error), self.sensitivity)
+            report = analyzer.failure(error, self.sensitivity)
         if report.problem == NO_ARTICLE:
             report = replace(report, status="not_article", problem=None)
         elif report.problem:

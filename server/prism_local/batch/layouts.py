@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 
 from prism_local.batch.job import Result
 from prism_local.report import Span
-from prism_local.spreadsheets import BYTE_ORDER_MARK, inert_cell
+from prism_local.userdata.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
 _ARTICLE_COLUMNS = (
     *("row", "id", "status", "problem", "title", "url", "sentences", "flagged", "biased_share", "lean", "topics"),

@@ -14,9 +14,8 @@ from prism_local.batch.embeddings import write_embeddings
 from prism_local.batch.job import Result
 from prism_local.batch.journal import Journal, holds_data, not_ours, open_private
 from prism_local.batch.layouts import csv_lines, json_lines
-from prism_local.errors import InputError, PrismError
-from prism_local.extras import needs_extra
-from prism_local.storage import locked
+from prism_local.errors import InputError, PrismError, needs_extra
+from prism_local.userdata.storage import locked
 from prism_models.pack import Pack
 
 FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}

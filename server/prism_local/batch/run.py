@@ -15,7 +15,7 @@ from prism_local.batch.cluster import connected, results_on_ray
 from prism_local.batch.job import Job, Result, model_versions
 from prism_local.batch.output import Output
 from prism_local.errors import InputError
-from prism_local.tables.rows import read_unextracted
+from prism_local.inputs.tables.rows import read_unextracted
 
 LOGGED_PROGRESS_S = 30
 """How often the progress bar is drawn when it goes to a log and not to a terminal."""

@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from prism_local.analyzer import Analyzer
+from prism_local.analyzer import Analyzer, load_analyzer
 from prism_local.batch.job import model_versions
-from prism_local.batch.many import load_analyzer
-from prism_local.errors import InputError, PrismError
-from prism_local.extras import needs_extra
+from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.language import is_foreign
-from prism_local.packs.chosen import chosen_pack
-from prism_local.stance import TOP_M
+from prism_local.stance.reader import TOP_M
+from prism_local.userdata.chosen_pack import chosen_pack
 from prism_models.pack import Pack
 
 with needs_extra("tables", "PrismVectorizer"):

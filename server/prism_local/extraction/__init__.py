@@ -24,10 +24,10 @@ def extract_article(html: str | bytes, url: str | None = None) -> Article | None
     """The article in `html`, or None if it holds none. `url` is a hint, and is never fetched."""
     check_markup_size(html)
     # These load lxml and trafilatura, which plain text has no use for.
-    from prism_local.decoding import decode
     from prism_local.extraction.body import select_body
     from prism_local.extraction.page import read_page
     from prism_local.extraction.verdict import is_article
+    from prism_local.text.decoding import decode
 
     page = read_page(decode(html) if isinstance(html, bytes) else html)
     body = select_body(page)

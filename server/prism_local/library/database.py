@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlite_utils import Database, Migrations
 
 from prism_local.errors import PrismError
-from prism_local.paths import home
-from prism_local.storage import locked
+from prism_local.userdata.paths import home
+from prism_local.userdata.storage import locked
 
 BUSY_TIMEOUT_S = 120
 """How long to wait for another process. Wiping rewrites the whole file."""

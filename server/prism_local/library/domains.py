@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from prism_local.errors import InputError
-from prism_local.library.copies import host_of
+from prism_local.inputs.copies import host_of
+from prism_local.inputs.lean import LeanColumn
+from prism_local.inputs.tables import Columns, Row, read_rows
 from prism_local.library.database import writing
-from prism_local.library.lean import LeanColumn
 from prism_local.library.store import Library
-from prism_local.tables import Columns, Row, read_rows
 
 _DOMAIN_COLUMNS = ("domain", "host", "site", "website", "url", "outlet", "source")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")

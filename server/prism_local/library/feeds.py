@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from prism_local.errors import InputError
 from prism_local.extraction import MAX_MARKUP_BYTES
-from prism_local.fetching import Download, TemporaryFetchError, download
-from prism_local.library.articles import NewArticle
+from prism_local.inputs.articles import NewArticle
+from prism_local.inputs.feeds import Entry, read_entries
+from prism_local.inputs.fetching import Download, TemporaryFetchError, download
+from prism_local.inputs.sources import downloaded_article
 from prism_local.library.database import deleting, writing
-from prism_local.library.entries import Entry, read_entries
-from prism_local.library.importing import Importer, downloaded_article
+from prism_local.library.importing import Importer
 from prism_local.library.store import Library, now
 
 WHOLE_CHARS = 1500

@@ -3,12 +3,12 @@
 import shutil
 from typing import NamedTuple
 
-from prism_local.corrections.store import delete_all_corrections
 from prism_local.library.database import DamagedLibraryError, default_folder
 from prism_local.library.store import Library
-from prism_local.packs.shelf import delete_mining_work
-from prism_models.memo import clear_memos
-from prism_models.store import delete_pack_vectors
+from prism_local.userdata.corrections import delete_all_corrections
+from prism_local.userdata.packs import delete_mining_work
+from prism_models.runtime.memo import clear_memos
+from prism_models.runtime.store import delete_pack_vectors
 
 
 class Forgotten(NamedTuple):

@@ -1,7 +1,7 @@
 """Whether the articles that the user reads are stored."""
 
-from prism_local.paths import home
-from prism_local.storage import read_record, write_record
+from prism_local.userdata.paths import home
+from prism_local.userdata.storage import read_record, write_record
 
 
 def history_is_on() -> bool:

@@ -8,17 +8,16 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from prism_local.decoding import decode
-from prism_local.errors import InputError, TooLargeError
-from prism_local.extraction import MAX_MARKUP_BYTES, extract_article
-from prism_local.fetching import Download
-from prism_local.library.articles import NewArticle, Source
-from prism_local.library.lean import LeanColumn
+from prism_local.errors import InputError
+from prism_local.inputs.articles import NewArticle
+from prism_local.inputs.lean import LeanColumn
+from prism_local.inputs.sources import HTML_SUFFIXES
+from prism_local.inputs.tables import Columns, read_rows
+from prism_local.inputs.tables.rows import read_unextracted
+from prism_local.library.articles import Source
 from prism_local.library.store import Added, Library
-from prism_local.sources import HTML_SUFFIXES, looks_like_html, read_source
-from prism_local.tables import Columns, read_rows
-from prism_local.tables.rows import read_unextracted
-from prism_models.embedder import Embedder
+from prism_local.text.decoding import decode
+from prism_models.runtime.embedder import Embedder
 
 BATCH_ARTICLES = 64
 """Embedded together and stored in one transaction."""
@@ -92,28 +91,3 @@ def holds_one_article(path: Path, columns: Columns) -> bool:
     with path.open("rb") as file:
         header = decode(file.read(4096)).partition("\n")[0].split("\t")
     return len(header) == 1 or not columns.finds_text(header)
-
-
-def read_article(name: str) -> NewArticle:
-    """The article in a file, at a URL or on standard input."""
-    source = read_source(name)
-    if source.is_html:
-        return _extracted("Standard input" if name == "-" else name, source.content, source.url)
-    return NewArticle(source.content, url=source.url)
-
-
-def downloaded_article(url: str, page: Download) -> NewArticle:
-    if len(page.body) > MAX_MARKUP_BYTES:
-        raise TooLargeError(f"{url} is above the limit of 5 MB.")
-    content = decode(page.body)
-    if page.media_type == "text/plain" and not looks_like_html(content):
-        return NewArticle(content, url=url)
-    if "html" not in page.media_type and not looks_like_html(content):
-        raise InputError(f"{url} is not a web page, plain text or a feed. Download it, and give the file.")
-    return _extracted(url, content, url)
-
-
-def _extracted(label: str, html: str, url: str | None) -> NewArticle:
-    if (article := extract_article(html, url)) is None:
-        raise InputError(f"{label} does not look like an article. If it is one, give its text.")
-    return NewArticle(article.text, article.title, url)

@@ -14,7 +14,7 @@ import numpy as np
 
 from prism_local.library.database import LibraryError
 from prism_local.library.store import Library
-from prism_local.storage import locked, read_record, write_record
+from prism_local.userdata.storage import locked, read_record, write_record
 
 MAX_EXACT = 20_000
 """A graph is built, or extended, once this many vectors lie outside it. So many take a few milliseconds to scan."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from prism_models.embedder import Embedder
+from prism_models.runtime.embedder import Embedder
 
 LEAD_CHARS, LEAD_TOKENS = 600, 80
 

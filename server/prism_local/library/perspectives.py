@@ -8,9 +8,10 @@ import numpy as np
 
 from prism_local.analyzer import Analyzer
 from prism_local.errors import InputError
+from prism_local.inputs.articles import NewArticle
+from prism_local.inputs.copies import address_key, is_copy, word_runs
 from prism_local.language import is_foreign
-from prism_local.library.articles import Article, NewArticle
-from prism_local.library.copies import address_key, is_copy, word_runs
+from prism_local.library.articles import Article
 from prism_local.library.diversify import DEFAULT_K, MAX_K, diversify
 from prism_local.library.index import VectorIndex
 from prism_local.library.leads import embed_leads

@@ -11,11 +11,12 @@ import numpy as np
 from sqlite_utils import Database
 
 from prism_local.errors import InputError, TooLargeError
-from prism_local.library.articles import Article, NewArticle, Source, storable
-from prism_local.library.copies import address_key, digest, host_of, is_revision, word_runs
+from prism_local.inputs.articles import NewArticle, storable
+from prism_local.inputs.copies import address_key, digest, host_of, is_revision, word_runs
+from prism_local.library.articles import Article, Source
 from prism_local.library.database import connect, default_folder, deleting, outdate_index, writing
 from prism_local.library.leads import embed_leads
-from prism_models.embedder import Embedder
+from prism_models.runtime.embedder import Embedder
 
 PAGE_ROWS = 500
 """Long reads go a page at a time, so that a slow reader never keeps a writer waiting."""

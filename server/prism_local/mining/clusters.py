@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prism_models.embedder import unit
+from prism_models.runtime.embedder import unit
 
 SAME_CLUSTER = 0.85
 """Two clusters whose centres are this close, by cosine, are one story found twice."""

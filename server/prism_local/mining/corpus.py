@@ -9,13 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from prism_local.errors import InputError
+from prism_local.inputs.lean import LeanColumn
+from prism_local.inputs.tables import Columns, read_rows
 from prism_local.library.leads import LEAD_CHARS, embed_leads
-from prism_local.library.lean import LeanColumn
 from prism_local.library.store import Library
 from prism_local.mining.progress import progress
-from prism_local.tables import Columns, read_rows
-from prism_local.terminal import printable
-from prism_models.embedder import Embedder
+from prism_models.runtime.embedder import Embedder
 
 BATCH_ARTICLES = 256
 MIN_SIDE_SHARE = 0.05
@@ -45,7 +44,7 @@ def read_corpus(path: Path, columns: Columns, scale: str | None) -> list[Documen
     if not rows:
         raise InputError(problems[0])
     if problems:
-        _log.warning("Left out %d unreadable rows. The first is %s", len(problems), printable(problems[0]))
+        _log.warning("Left out %d unreadable rows. The first is %s", len(problems), problems[0])
     leans, documents = _judge({cell or "" for *_, cell in rows}, scale), []
     for place, title, lead, cell in rows:
         try:

@@ -6,8 +6,8 @@ from pathlib import Path
 import gguf
 import numpy as np
 
-from prism_models.checkpoint import read_tensors
 from prism_models.errors import ModelError
+from prism_models.runtime.checkpoint import read_tensors
 
 SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 

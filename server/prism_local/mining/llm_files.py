@@ -5,8 +5,8 @@ from pathlib import Path
 
 from prism_local.mining.llama_gguf import SOURCE_FILES, convert_to_gguf
 from prism_models.errors import ModelError
-from prism_models.hub import hub_errors
-from prism_models.store import cache_folder
+from prism_models.runtime.hub import hub_errors
+from prism_models.runtime.store import cache_folder
 
 _ADVICE = "Check the name and the connection, or pass --llm a GGUF file or HuggingFaceTB/SmolLM2-1.7B-Instruct."
 

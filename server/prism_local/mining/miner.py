@@ -13,8 +13,8 @@ from prism_local.mining.corpus import Document
 from prism_local.mining.plan import Plan
 from prism_local.mining.progress import progress
 from prism_local.mining.prompt import Draft
-from prism_models.embedder import Embedder
 from prism_models.pack import Topic, slug
+from prism_models.runtime.embedder import Embedder
 
 HEADLINES, HEADLINE_CHARS = 5, 120
 """From each side. Reading them is most of what an answer costs."""

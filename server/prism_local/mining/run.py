@@ -8,19 +8,18 @@ from pathlib import Path
 
 import numpy as np
 
-from prism_local.errors import InputError, PrismError
-from prism_local.extras import needs_extra
+from prism_local.errors import InputError, PrismError, needs_extra
+from prism_local.inputs.tables import Columns
 from prism_local.mining.corpus import Document, check_corpus, check_library, embed_corpus, read_corpus, read_library
 from prism_local.mining.miner import KNOWN, Miner
 from prism_local.mining.plan import fewest_articles, make_plan
-from prism_local.packs.shelf import mining_work
-from prism_local.storage import write_private
-from prism_local.tables import Columns
-from prism_models.cross_encoder import CrossEncoder
-from prism_models.embedder import Embedder
+from prism_local.userdata.packs import mining_work
+from prism_local.userdata.storage import write_private
 from prism_models.errors import PackError
 from prism_models.pack import Pack
-from prism_models.store import model_folder
+from prism_models.prism.cross_encoder import CrossEncoder
+from prism_models.runtime.embedder import Embedder
+from prism_models.runtime.store import model_folder
 
 
 @dataclass(frozen=True)

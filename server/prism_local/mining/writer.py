@@ -9,8 +9,8 @@ from typing import Any
 from llama_cpp import Llama, LlamaGrammar
 
 from prism_local.mining.prompt import GRAMMAR, Draft, conversation, read_answer
-from prism_models.encoder import cores
 from prism_models.errors import ModelError
+from prism_models.runtime.encoder import cores
 
 CONTEXT_TOKENS = 4096
 """Holds the examples and the headlines, even where each of their bytes is a token."""

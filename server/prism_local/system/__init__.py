@@ -1,1 +1,1 @@
-"""Checks the installation, and starts the server at login."""
+"""Checks the installation, starts the server at login, and writes the extension's folder."""

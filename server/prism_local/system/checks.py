@@ -14,17 +14,17 @@ from packaging.requirements import Requirement
 
 from prism_local.analyzer import Analyzer
 from prism_local.errors import PrismError
-from prism_local.extension_folder import BROWSERS, default_folder
-from prism_local.packs.chosen import read_choice
-from prism_local.paths import home
-from prism_local.settings import last_port
-from prism_local.storage import read_record
 from prism_local.system.entries import login_entry
+from prism_local.system.extension_folder import BROWSERS, default_folder
 from prism_local.system.port import is_listening, question_holder
-from prism_models.checkpoint import SHIPPED
-from prism_models.device import load_on_device
+from prism_local.userdata.chosen_pack import read_choice
+from prism_local.userdata.paths import home
+from prism_local.userdata.settings import last_port
+from prism_local.userdata.storage import read_record
 from prism_models.pack import DEFAULT_PACK, Pack
-from prism_models.store import KINDS, built_folder, cache_folder, is_intact
+from prism_models.runtime.checkpoint import SHIPPED
+from prism_models.runtime.device import load_on_device
+from prism_models.runtime.store import KINDS, built_folder, cache_folder, is_intact
 
 DISTRIBUTION = "prism-local-news"
 EXTRAS = {
@@ -52,7 +52,7 @@ Findings = Iterator[Finding]
 
 def check_install() -> Findings:
     faults = list(_unmet_requirements())
-    if not (Path(__file__).parent.parent / "static" / "index.html").is_file():
+    if not (Path(__file__).parents[1] / "web" / "static" / "index.html").is_file():
         faults.append("the server's pages are missing")
     if faults:
         yield Finding("FAIL", f"The installation is incomplete: {'; '.join(faults)}.", _REINSTALL)

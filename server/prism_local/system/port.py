@@ -8,7 +8,7 @@ import socket
 from contextlib import closing
 from typing import Any, NamedTuple
 
-from prism_local.tokens import proof
+from prism_local.userdata.tokens import proof
 
 TIMEOUT_S = 5
 MAX_REPLY_BYTES = 4096

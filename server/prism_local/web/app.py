@@ -10,7 +10,7 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from prism_local.errors import InputError, TooLargeError
-from prism_local.tokens import current_token, proof
+from prism_local.userdata.tokens import current_token, proof
 from prism_local.web import corrections, guards, library, pairing, topics
 from prism_local.web.refusals import MAX_BODY_BYTES, Refusal
 from prism_local.web.service import Service
@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 def create_app(service: Service, port: int) -> Flask:
     """`port` is the one that the server is bound to."""
-    app = Flask(__name__, static_folder="../static", static_url_path="/static")
+    app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.before_request(lambda: guards.check_caller(request, port))
     app.before_request(lambda: guards.check_token(request))

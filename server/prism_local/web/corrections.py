@@ -5,12 +5,12 @@ from typing import Any
 
 from flask import Blueprint, request
 
-from prism_local.corrections.store import UNBIASED, Correction, delete_correction, save_correction
 from prism_local.errors import InputError, TooLargeError
+from prism_local.userdata.corrections import UNBIASED, Correction, delete_correction, save_correction
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
 from prism_local.web.submission import read_object
-from prism_models.hierbias import TYPES
+from prism_models.hierbias.model import TYPES
 
 MAX_CORRECTION_CHARS = 100_000
 

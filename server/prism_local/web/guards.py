@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from flask import Request, Response, current_app
 
-from prism_local.tokens import current_token
+from prism_local.userdata.tokens import current_token
 from prism_local.web.refusals import Refusal
 
 _EXTENSION_ORIGIN = re.compile(r"(?:chrome|moz)-extension://[A-Za-z0-9-]+")

@@ -7,7 +7,8 @@ from flask import Blueprint, Response, request
 
 from prism_local.errors import InputError
 from prism_local.extraction import extract_article
-from prism_local.library.articles import Article, NewArticle, Source
+from prism_local.inputs.articles import NewArticle
+from prism_local.library.articles import Article, Source
 from prism_local.library.database import LibraryError
 from prism_local.library.diversify import DEFAULT_K
 from prism_local.library.forgetting import forget_everything

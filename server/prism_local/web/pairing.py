@@ -18,7 +18,7 @@ from typing import Any
 from flask import Blueprint, request
 
 from prism_local.errors import InputError
-from prism_local.tokens import current_token
+from prism_local.userdata.tokens import current_token
 from prism_local.web import guards
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service

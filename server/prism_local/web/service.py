@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from prism_local.analyzer import Analyzer
 from prism_local.errors import PrismError
-from prism_local.packs.chosen import chosen_file, read_choice
+from prism_local.userdata.chosen_pack import chosen_file, read_choice
 from prism_local.web.refusals import Refusal
 from prism_models.pack import Pack
 

@@ -10,14 +10,13 @@ from sklearn.pipeline import make_pipeline
 
 from prism_local import InputError, PrismError
 from prism_local.batch import transformer
-from prism_local.batch.many import analyze_many
 from prism_local.batch.transformer import PrismVectorizer
 from support.corpora import TEXTS
 
 
 def test_reports_come_lazily_and_a_bad_text_does_not_stop_them(analyzer):
     texts = cycle([TEXTS[0], "", None, "Half \ud83d", TEXTS[1]])
-    reports = list(islice(analyze_many(analyzer, texts, sensitivity="cautious"), 5))
+    reports = list(islice(analyzer.analyze_many(texts, sensitivity="cautious"), 5))
     assert [report.status for report in reports] == ["ok", "error", "error", "error", "ok"]
     assert "empty" in reports[1].problem and "NoneType" in reports[2].problem
     assert reports[4] == analyzer.analyze(TEXTS[1], sensitivity="cautious")
@@ -25,9 +24,9 @@ def test_reports_come_lazily_and_a_bad_text_does_not_stop_them(analyzer):
 
 def test_a_wrong_call_raises_at_once(analyzer):
     with pytest.raises(InputError, match="list of texts"):
-        analyze_many(analyzer, "One text.")
+        analyzer.analyze_many("One text.")
     with pytest.raises(InputError, match="sensitivity"):
-        analyze_many(analyzer, [], sensitivity="max")
+        analyzer.analyze_many([], sensitivity="max")
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from scipy import sparse
 
-from prism_models.store import cache_folder
+from prism_models.runtime.store import cache_folder
 from support import corpora
 from support.corpora import read_json_lines, wait_for_lines, write_corpus
 from support.servers import COMMAND

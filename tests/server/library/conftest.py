@@ -5,11 +5,11 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from prism_local.cli import library as command
 from prism_local.cli import main
-from prism_local.library import command
-from prism_local.library.articles import NewArticle
+from prism_local.inputs.articles import NewArticle
 from prism_local.library.store import Library
-from prism_local.tokens import current_token
+from prism_local.userdata.tokens import current_token
 from prism_local.web.app import create_app
 from prism_local.web.service import Service
 

@@ -12,7 +12,7 @@ from support.servers import COMMAND
 # Stops inside a transaction that has already spilled into the database file.
 KILLED_WRITER = """
 import os, signal, numpy
-from prism_local.library.articles import NewArticle
+from prism_local.inputs.articles import NewArticle
 from prism_local.library.database import writing
 from prism_local.library.store import Library
 with Library.open(create=True) as library, writing(library.db):

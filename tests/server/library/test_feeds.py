@@ -10,10 +10,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from prism_local import fetching
 from prism_local.errors import InputError
 from prism_local.extraction import MAX_MARKUP_BYTES
-from prism_local.fetching import download, may_follow
+from prism_local.inputs import fetching
+from prism_local.inputs.fetching import download, may_follow
 
 
 def page(subject):

@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
-from prism_local.corrections.store import Correction, save_correction
 from prism_local.library.index import build_graph
-from prism_local.packs.shelf import mining_work, shelve
-from prism_models.memo import Memo
+from prism_local.userdata.corrections import Correction, save_correction
+from prism_local.userdata.packs import mining_work, shelve
 from prism_models.pack import DEFAULT_PACK
-from prism_models.store import pack_vectors_file
+from prism_models.runtime.memo import Memo
+from prism_models.runtime.store import pack_vectors_file
 
 TEXT = "The council of Zyxwater has banned wheelbarrows."
 

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from prism_local.errors import InputError
+from prism_local.inputs.articles import NewArticle
 from prism_local.library import index
-from prism_local.library.articles import NewArticle
 from prism_local.library.database import LibraryError, writing
 from prism_local.library.index import VectorIndex, build_graph, wants_graph
 from prism_local.library.leads import embed_leads
 from prism_local.library.store import Library
-from prism_models.embedder import unit
+from prism_models.runtime.embedder import unit
 
 STORY = "The council voted on Monday to raise the minimum wage, after a year of protests by cleaners and cooks."
 VECTORS = unit(np.random.default_rng(0).standard_normal((300, 16), np.float32))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from prism_models.encoder import cores
 from prism_models.errors import PrismError
+from prism_models.runtime.encoder import cores
 from prism_train.bench import endurance, hostile, speed
 from prism_train.bench.articles import load_texts
 from prism_train.cli import data_option

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
-from prism_local.sentences import split_sentences
+from prism_local.text.sentences import split_sentences
 from prism_models.errors import PrismError
 from prism_train.data.allsides import sample_articles
 

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import numpy as np
 
-from prism_models.aggregator import in_context
-from prism_models.checkpoint import HEADS, SHIPPED, Manifest, read_tensors
-from prism_models.encoder import cores, load_tokenizer
-from prism_models.layers import linear, sigmoid
-from prism_models.leaders import hide_leaders
-from prism_models.wording import sentence_pieces
+from prism_models.hierbias.aggregator import in_context
+from prism_models.hierbias.leaders import hide_leaders
+from prism_models.runtime.checkpoint import HEADS, SHIPPED, Manifest, read_tensors
+from prism_models.runtime.encoder import cores, load_tokenizer
+from prism_models.runtime.layers import linear, sigmoid
+from prism_models.runtime.wording import sentence_pieces
 from prism_train.bench.articles import sentences_of
 from prism_train.bench.processes import peak_megabytes
 
@@ -71,8 +71,8 @@ def onnx_int8(folder: Path) -> Score:
 
 
 def ours(_folder: Path) -> Score:
-    from prism_models.hierbias import HierBias
-    from prism_models.store import model_folder
+    from prism_models.hierbias.model import HierBias
+    from prism_models.runtime.store import model_folder
 
     model = HierBias(model_folder("hierbias"))
     return lambda text: [bias.probability for bias in model.score(sentences_of(text))]

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from prism_models.encoder import cores
 from prism_models.errors import PrismError
+from prism_models.runtime.encoder import cores
 from prism_train.bench.articles import unrepeated
 from prism_train.bench.processes import COMMAND, peak_megabytes, serving
 from prism_train.bench.speed import at_most, targets_table

@@ -12,9 +12,9 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 from torch import nn
 
-from prism_models.checkpoint import ENCODER, Manifest, read_tensors
-from prism_models.convert import centre, merge
-from prism_models.hub import fetch
+from prism_models.runtime.checkpoint import ENCODER, Manifest, read_tensors
+from prism_models.runtime.convert import centre, merge
+from prism_models.runtime.hub import fetch
 from prism_train.bench.contenders import CHECKPOINT, ONNX_FILE
 
 

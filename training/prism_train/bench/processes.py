@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from prism_local.tokens import current_token
+from prism_local.userdata.tokens import current_token
 from prism_models.errors import PrismError
 
 COMMAND = (sys.executable, "-m", "prism_local")

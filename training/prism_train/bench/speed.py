@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from prism_models.checkpoint import Manifest, checkpoint_hash
 from prism_models.errors import PrismError
+from prism_models.runtime.checkpoint import Manifest, checkpoint_hash
 from prism_train.bench.articles import thousand_word_articles
 from prism_train.bench.contenders import CHECKPOINT, CONTENDERS
 from prism_train.bench.processes import serving

@@ -11,7 +11,7 @@ from pathlib import Path
 import openpyxl
 import pyarrow.parquet
 
-from prism_local.sentences import split_sentences
+from prism_local.text.sentences import split_sentences
 from prism_train.data.files import locate
 from prism_train.data.sentences import Document, Labelled, fingerprint
 

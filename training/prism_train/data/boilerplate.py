@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from prism_models.outlets import anonymous
+from prism_models.prism.outlets import anonymous
 from prism_train.data.allsides import Article
 
 REPEATS = 3

@@ -14,10 +14,10 @@ import torch
 from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
-from prism_models.checkpoint import SHIPPED, Manifest
-from prism_models.encoder import Encoder
-from prism_models.store import build
-from prism_models.wording import sentence_pieces
+from prism_models.runtime.checkpoint import SHIPPED, Manifest
+from prism_models.runtime.encoder import Encoder
+from prism_models.runtime.store import build
+from prism_models.runtime.wording import sentence_pieces
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document

@@ -9,11 +9,11 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from prism_local import Analyzer
-from prism_models.checkpoint import Manifest
-from prism_models.hierbias import TYPES, HierBias
-from prism_models.layers import sigmoid
-from prism_models.leaders import hide_leaders
-from prism_models.wording import word_spans
+from prism_models.hierbias.leaders import hide_leaders
+from prism_models.hierbias.model import TYPES, HierBias
+from prism_models.runtime.checkpoint import Manifest
+from prism_models.runtime.layers import sigmoid
+from prism_models.runtime.wording import word_spans
 from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil

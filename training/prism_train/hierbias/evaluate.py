@@ -15,9 +15,9 @@ from tqdm import tqdm
 
 from prism_local import Analyzer, Sentence
 from prism_local.analyzer import SENSITIVITIES
-from prism_models.aggregator import CONTEXT
-from prism_models.hierbias import TYPES
-from prism_models.wording import word_spans
+from prism_models.hierbias.aggregator import CONTEXT
+from prism_models.hierbias.model import TYPES
+from prism_models.runtime.wording import word_spans
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document, Labelled, covered

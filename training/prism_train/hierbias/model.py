@@ -1,4 +1,4 @@
-"""HierBias in torch. `prism_models.aggregator` and `prism_models.hierbias` run the same weights in NumPy."""
+"""HierBias in torch. `prism_models.hierbias` runs the same weights in NumPy."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,9 +7,9 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from prism_models.aggregator import HEADS, LAYERS, WIDTH, positions
-from prism_models.hierbias import TYPES
-from prism_models.wording import Piece, sentence_pieces, word_spans
+from prism_models.hierbias.aggregator import HEADS, LAYERS, WIDTH, positions
+from prism_models.hierbias.model import TYPES
+from prism_models.runtime.wording import Piece, sentence_pieces, word_spans
 from prism_train.backbone import Backbone
 from prism_train.data.sentences import Labelled, Spans, covered
 from prism_train.loop import Model

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from prism_models.aggregator import CONTEXT
+from prism_models.hierbias.aggregator import CONTEXT
 from prism_train.data.babe import load_annolexical, load_babe, with_context
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document, Labelled, Spans, fingerprint

@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from sklearn.metrics import roc_auc_score
 
-from prism_models.hub import pin
+from prism_models.runtime.hub import pin
 from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil

@@ -11,9 +11,9 @@ from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.sides import Reading, Rules, Whole, judge, topic_lean
-from prism_models.checkpoint import Tensors
-from prism_models.terms import wording_lean
+from prism_local.stance.sides import Reading, Rules, Whole, judge, topic_lean
+from prism_models.prism.terms import wording_lean
+from prism_models.runtime.checkpoint import Tensors
 from prism_train.data.allsides import sample_articles
 from prism_train.data.stance import load_checks
 from prism_train.prism.cues import fit_cue_weights

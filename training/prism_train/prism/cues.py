@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from prism_models.cross_encoder import CrossEncoder, Question
+from prism_models.prism.cross_encoder import CrossEncoder, Question
 from prism_train.data.stance import (
     HELD_OUT_ISSUES,
     NO_ISSUE,

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 from prism_local import Analyzer, TopicStance
-from prism_local.sides import topic_lean
+from prism_local.stance.sides import topic_lean
 from prism_models.pack import Pack
 from prism_train.data.allsides import Article, sample_articles
 from prism_train.data.stance import (
@@ -29,7 +29,7 @@ SIGNATURES = (
     "MSNBC\n\n{}\n\nSubscribe to MSNBC today.",
     "The Riverton Ledger\n\n{}\n\nThe Riverton Ledger has served its readers since 1921.",
 )
-"""The last is of an outlet that `prism_models.outlets` does not know, in words that it does not know."""
+"""The last is of an outlet that `prism_models.prism.outlets` does not know, in words that it does not know."""
 SIGNED_SAMPLE = 10
 """One test article in this many is read again under each outlet's name and footer."""
 

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.stance import TOP_M
+from prism_local.stance.reader import TOP_M
 from prism_train.data.allsides import sample_articles
 from prism_train.data.basil import load_basil
 from prism_train.figures import Blocks, table, with_interval

@@ -1,4 +1,4 @@
-"""PRISM's cross-encoder in torch. `prism_models.cross_encoder` runs the same weights."""
+"""PRISM's cross-encoder in torch. `prism_models.prism.cross_encoder` runs the same weights."""
 
 import json
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import torch
 from torch import nn
 
-from prism_models.checkpoint import read_tensors
-from prism_models.cross_encoder import HOLDS, pair_ids
-from prism_models.hub import BaseModel, fetch
+from prism_models.prism.cross_encoder import HOLDS, pair_ids
+from prism_models.runtime.checkpoint import read_tensors
+from prism_models.runtime.hub import BaseModel, fetch
 from prism_train.backbone import Backbone
 from prism_train.loop import Model
 

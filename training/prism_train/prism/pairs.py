@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from prism_models.cross_encoder import HOLDS, NEUTRAL, OPPOSES, UNRELATED
-from prism_models.embedder import Embedder
 from prism_models.pack import Pack
-from prism_models.retrieval import TopicIndex
+from prism_models.prism.cross_encoder import HOLDS, NEUTRAL, OPPOSES, UNRELATED
+from prism_models.prism.retrieval import TopicIndex
+from prism_models.runtime.embedder import Embedder
 from prism_train.data.stance import HELD_OUT_ISSUES, NO_ISSUE, SIDES, SIGNS, Stanced, load_indicators
 from prism_train.prism.model import Pair
 

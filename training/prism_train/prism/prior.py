@@ -7,10 +7,10 @@ import numpy as np
 from scipy import linalg
 from sklearn.preprocessing import normalize
 
-from prism_models import side_prior as prior
-from prism_models.checkpoint import Tensors
-from prism_models.embedder import Embedder
-from prism_models.wording import plain
+from prism_models.prism import side_prior as prior
+from prism_models.runtime.checkpoint import Tensors
+from prism_models.runtime.embedder import Embedder
+from prism_models.runtime.wording import plain
 from prism_train.data.stance import SIGNS, Stanced, load_written
 from prism_train.prism.wording import count_matrix
 

@@ -5,9 +5,9 @@ from itertools import compress
 
 import numpy as np
 
-from prism_models.checkpoint import Tensors
-from prism_models.embedder import Embedder, unit
-from prism_models.retrieval import PROJECTION
+from prism_models.prism.retrieval import PROJECTION
+from prism_models.runtime.checkpoint import Tensors
+from prism_models.runtime.embedder import Embedder, unit
 from prism_train.data.stance import NO_ISSUE, Stanced, load_indicators
 
 RIDGE = 3.0

@@ -7,13 +7,13 @@ from pathlib import Path
 import safetensors.numpy
 import torch
 
-from prism_models.checkpoint import HEADS, SHIPPED, Manifest, Tensors
-from prism_models.embedder import Embedder
 from prism_models.errors import PrismError
-from prism_models.hub import pin
 from prism_models.pack import DEFAULT_PACK, Pack
-from prism_models.store import model_folder
-from prism_models.wording import plain
+from prism_models.runtime.checkpoint import HEADS, SHIPPED, Manifest, Tensors
+from prism_models.runtime.embedder import Embedder
+from prism_models.runtime.hub import pin
+from prism_models.runtime.store import model_folder
+from prism_models.runtime.wording import plain
 from prism_train.backbone import Backbone
 from prism_train.data.allsides import sample_articles
 from prism_train.data.boilerplate import without_boilerplate

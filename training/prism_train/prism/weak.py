@@ -3,10 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from prism_models.cross_encoder import HOLDS, NEUTRAL, UNRELATED
-from prism_models.embedder import Embedder
 from prism_models.pack import Pack
-from prism_models.retrieval import TopicIndex
+from prism_models.prism.cross_encoder import HOLDS, NEUTRAL, UNRELATED
+from prism_models.prism.retrieval import TopicIndex
+from prism_models.runtime.embedder import Embedder
 from prism_train.data.allsides import Article
 from prism_train.prism.model import Pair
 

@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize
 
-from prism_models.checkpoint import Tensors
-from prism_models.terms import BUCKETS, WORDING, term_counts
+from prism_models.prism.terms import BUCKETS, WORDING, term_counts
+from prism_models.runtime.checkpoint import Tensors
 from prism_train.data.allsides import sample_articles
 from prism_train.data.boilerplate import without_boilerplate
 

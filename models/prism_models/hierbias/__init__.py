@@ -1,0 +1,1 @@
+"""HierBias's inference: which sentences are biased."""

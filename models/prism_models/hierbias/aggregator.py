@@ -1,0 +1,46 @@
+"""HierBias's context aggregator: a small transformer over sentence vectors."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from prism_models.runtime.checkpoint import Tensors
+from prism_models.runtime.layers import layer_norm, linear, softmax
+
+LAYERS, HEADS, WIDTH = 2, 8, 256
+CONTEXT = 16
+"""Sentences in a window. Training never sees more, and windows keep the cost linear in an article's length."""
+
+
+def positions(count: int) -> np.ndarray:
+    """Sinusoidal encodings (count, WIDTH)."""
+    angles = np.arange(count)[:, None] / 10000 ** (np.arange(0, WIDTH, 2) / WIDTH)
+    return np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(count, WIDTH).astype(np.float32)
+
+
+def windows(count: int, context: int) -> Iterator[tuple[slice, slice]]:
+    """Overlapping windows over `count` sentences: what each one reads, and the middle part that it answers for."""
+    step = count if count <= context else max(1, context // 2)
+    for first in range(0, count, step):
+        start = max(0, min(first - (context - step) // 2, count - context))
+        yield slice(start, start + context), slice(first - start, min(first + step, count) - start)
+
+
+def in_context(weights: Tensors, vectors: np.ndarray, context: int = CONTEXT) -> np.ndarray:
+    """Adds to each sentence's vector (sentences, width) what its neighbours say about it."""
+    narrow = linear(weights, "narrow", vectors)
+    read = [_transform(weights, narrow[window])[middle] for window, middle in windows(len(vectors), context)]
+    return vectors + linear(weights, "widen", np.concatenate(read))
+
+
+def _transform(weights: Tensors, x: np.ndarray) -> np.ndarray:
+    x = x + positions(len(x))
+    for number in range(LAYERS):
+        at = f"layers.{number}"
+        mixed = linear(weights, f"{at}.qkv", layer_norm(weights, f"{at}.norm1", x))
+        query, key, value = mixed.reshape(len(x), 3, HEADS, -1).transpose(1, 2, 0, 3)  # (heads, sentences, 32)
+        attention = softmax(query @ key.swapaxes(1, 2) / (WIDTH // HEADS) ** 0.5)
+        x = x + linear(weights, f"{at}.out", (attention @ value).swapaxes(0, 1).reshape(len(x), WIDTH))
+        hidden = np.maximum(linear(weights, f"{at}.up", layer_norm(weights, f"{at}.norm2", x)), 0)
+        x = x + linear(weights, f"{at}.down", hidden)
+    return x

@@ -1,0 +1,1 @@
+"""PRISM's inference: which topics a passage concerns, and which position it holds."""

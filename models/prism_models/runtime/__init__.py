@@ -1,0 +1,1 @@
+"""What every model needs: the hub, conversion, the cache, the device and the encoder."""

@@ -1,1 +1,0 @@
-"""The reader's corrections of marks, kept as training data."""

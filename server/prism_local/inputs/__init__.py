@@ -1,0 +1,1 @@
+"""Files, tables, URLs and feeds, as articles."""

@@ -1,0 +1,121 @@
+"""JSON Lines, xlsx and Parquet, and which reader a file needs."""
+
+import json
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from prism_local.errors import InputError, needs_extra
+from prism_local.inputs.tables.columns import HEADER_ROWS, Columns
+from prism_local.inputs.tables.delimited import read_delimited
+from prism_local.inputs.tables.records import Record, filled, pick
+from prism_local.text.decoding import decode, decoded_lines
+
+_KEY_ROWS = 1000
+_PARQUET_BATCH_ROWS = 64
+_PARQUET_BUFFER_BYTES = 1 << 20
+_SAVE_AS = "Save it as CSV UTF-8, xlsx, JSON Lines or Parquet."
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
+    b"\x1f\x8b": "compressed",
+    b"%PDF-": "a PDF",
+}
+
+
+def read_table(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
+    """Goes by the content, since a download's suffix is often wrong or missing."""
+    with path.open("rb") as file:
+        head = file.read(4096)
+    for signature, kind in _OTHER_FORMATS.items():
+        if head.startswith(signature):
+            raise InputError(f"{path} is {kind}, which cannot be read. {_SAVE_AS}")
+    if head.startswith(b"PK\x03\x04"):
+        return _read_xlsx(path, columns, require)
+    if head.startswith(b"PAR1"):
+        return _read_parquet(path, columns, require)
+    start = "".join(decode(head).split())
+    if not start:
+        raise InputError(f"{path} is empty.")
+    if "\0" in start[:HEADER_ROWS]:
+        raise InputError(f"{path} is not a table in a known format or encoding. {_SAVE_AS}")
+    if start.startswith("[{"):
+        raise InputError(f"{path} is one JSON array. Put one article on each line, as `jq -c '.[]'` does.")
+    return (_read_json_lines if start.startswith("{") else read_delimited)(path, columns, require)
+
+
+def _read_json_lines(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
+    # Writers leave out the keys that have no value, so the first row may not name every column.
+    keys = {key.strip().casefold(): key for _, fields in islice(_objects(path), _KEY_ROWS) for key in fields or ()}
+    if not keys:
+        raise InputError(f"{path}, line {next(_objects(path))[0]}: not a JSON object. Put one article on each line.")
+    columns.check(str(path), list(keys.values()), require)
+    for number, fields in _objects(path):
+        if fields is None:
+            yield Record(f"line {number}", {}, "The line is not a JSON object. Put one article on each line.")
+        else:
+            present = {key: value for key, value in fields.items() if value is not None}
+            yield Record(f"line {number}", pick(list(present.values()), columns.locate(list(present))))
+
+
+def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    for number, line in enumerate(decoded_lines(path), 1):
+        if line.strip():
+            try:
+                fields = json.loads(line, strict=False)
+            except (ValueError, RecursionError):
+                fields = None
+            yield number, fields if isinstance(fields, dict) else None
+
+
+def _read_xlsx(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
+    """Every visible sheet that has a text column."""
+    from openpyxl import load_workbook
+
+    try:
+        with path.open("rb") as file:
+            with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
+                book = load_workbook(file, read_only=True, data_only=True)
+            headed = []
+            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+                first = islice(_sheet_rows(sheet), HEADER_ROWS)
+                best = max(first, key=lambda row: (columns.rank(row[1]), filled(row[1]) > 1), default=(0, []))
+                headed.append((sheet, *best))
+            for sheet, top, header in [found for found in headed if columns.finds_text(found[2])] or headed[:1]:
+                columns.check(f"{path}, sheet {sheet.title},", header, require)
+                positions = columns.locate(header)
+                for number, cells in _sheet_rows(sheet):
+                    if number > top and cells != header:
+                        yield Record(f"sheet {sheet.title}, row {number}", pick(cells, positions))
+    # openpyxl raises OSError for a Word document.
+    except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{path} is damaged, or an archive that is not an xlsx workbook. {_SAVE_AS}") from error
+
+
+def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+    from openpyxl.utils.escape import unescape
+
+    sheet.reset_dimensions()  # Some writers declare a single cell, and the rest would go unread.
+    for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+        if filled(cells):
+            yield number, [unescape(cell).replace("\r\n", "\n") if isinstance(cell, str) else cell for cell in cells]
+
+
+def _read_parquet(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
+    with needs_extra("tables", "Parquet"):
+        import pyarrow
+        from pyarrow.parquet import ParquetFile
+
+    try:
+        with ParquetFile(path, buffer_size=_PARQUET_BUFFER_BYTES, pre_buffer=False) as file:
+            header = file.schema_arrow.names
+            columns.check(str(path), header, require)
+            names = pick(header, columns.locate(header))
+            batches = file.iter_batches(_PARQUET_BATCH_ROWS, columns=list(set(names.values())), use_threads=False)
+            for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+                yield Record(f"row {number}", {field: row[name] for field, name in names.items()})
+    except pyarrow.ArrowException as error:
+        raise InputError(f"{path} is a damaged Parquet file: {error}") from error

@@ -1,1 +1,0 @@
-"""The topic packs that a user keeps, and the choice among them."""

@@ -1,0 +1,1 @@
+"""The document: its sentences, passages and quotations."""

@@ -1,0 +1,1 @@
+"""The data folder: settings, the token, packs and corrections."""

@@ -1,0 +1,89 @@
+"""Which pack is in use.
+
+The choice is a file that the user may go on editing. Its last good state is kept aside, and stands in while the file
+is broken or gone.
+"""
+
+import hashlib
+import logging
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from prism_local.userdata.packs import load_usable
+from prism_local.userdata.paths import home
+from prism_local.userdata.storage import locked, read_record, write_private, write_record
+from prism_models.errors import PackError
+from prism_models.pack import DEFAULT_PACK, Pack
+
+_log = logging.getLogger(__name__)
+
+
+class Choice(NamedTuple):
+    path: Path | None
+    """A good file to load. None when the chosen one is bad and no good state of it is left."""
+    problem: str | None = None
+
+
+def chosen_pack() -> Path:
+    """The pack to load. It is a good one, whatever has become of the chosen file."""
+    path, problem = read_choice()
+    if problem:
+        _log.warning("%s Until then, %s is used.", problem, "its last good state" if path else "the default pack")
+    return path or DEFAULT_PACK
+
+
+def chosen_file() -> Path:
+    """The file that `choose` was given, good or not."""
+    path = read_record(_record()).get("pack")
+    # Relative to the data folder where it lies inside, so that the folder can be moved.
+    return home() / path if isinstance(path, str) else DEFAULT_PACK
+
+
+def read_choice() -> Choice:
+    source = chosen_file()
+    if source == DEFAULT_PACK:
+        return Choice(source)
+    try:
+        pack = load_usable(source)
+    except PackError as error:
+        problem = f"{error} Correct the file, or choose another pack with `prism-local topics use`."
+        with suppress(PackError):
+            load_usable(_last_good(source))
+            return Choice(_last_good(source), problem)
+        return Choice(None, problem)
+    try:
+        return Choice(_keep(pack, source))
+    except OSError:  # A full disk or a read-only folder must not stop the reading.
+        return Choice(source)
+
+
+def choose(source: Path) -> Pack:
+    """Changes nothing unless the pack is good."""
+    pack = load_usable(source)
+    with locked("packs"):
+        kept = None if source == DEFAULT_PACK else _keep(pack, source)
+        write_record(_record(), pack=_stored_form(source) if kept else None)
+        for stale in set(_last_good(source).parent.glob("[!.]*.json")) - {kept}:
+            stale.unlink()
+    return pack
+
+
+def _keep(pack: Pack, source: Path) -> Path:
+    path, data = _last_good(source), pack.to_bytes()
+    if not path.exists() or path.read_bytes() != data:
+        write_private(path, data)
+    return path
+
+
+def _record() -> Path:
+    return home() / "chosen-pack.json"
+
+
+def _last_good(source: Path) -> Path:
+    return home() / "last-good-pack" / f"{hashlib.sha256(os.fsencode(_stored_form(source))).hexdigest()[:16]}.json"
+
+
+def _stored_form(source: Path) -> str:
+    return str(source.relative_to(home()) if source.is_relative_to(home()) else source)

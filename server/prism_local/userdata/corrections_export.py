@@ -1,0 +1,30 @@
+"""Lays corrections out as training data."""
+
+import csv
+import io
+import json
+from dataclasses import asdict, fields
+from typing import Any
+
+from prism_local.userdata.corrections import UNBIASED, Correction
+from prism_local.userdata.spreadsheets import BYTE_ORDER_MARK, inert_cell
+
+COLUMNS = ["version", "id", "biased", *(field.name for field in fields(Correction))]
+EXPORT_VERSION = 1
+
+
+def as_json_lines(corrections: list[Correction]) -> str:
+    return "".join(json.dumps(_row(correction)) + "\n" for correction in corrections)
+
+
+def as_csv(corrections: list[Correction]) -> str:
+    table = io.StringIO()
+    writer = csv.DictWriter(table, COLUMNS)
+    writer.writeheader()
+    writer.writerows({name: inert_cell(value) for name, value in row.items()} for row in map(_row, corrections))
+    return BYTE_ORDER_MARK + table.getvalue()
+
+
+def _row(correction: Correction) -> dict[str, Any]:
+    biased = int(correction.label != UNBIASED)
+    return {"version": EXPORT_VERSION, "id": correction.id, "biased": biased, **asdict(correction)}

@@ -1,0 +1,80 @@
+"""The packs that can be called by name: the default one, and those in the user's data folder."""
+
+import shutil
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from prism_local.errors import InputError
+from prism_local.userdata.paths import home
+from prism_local.userdata.storage import locked, write_private
+from prism_models.errors import PackError
+from prism_models.pack import DEFAULT_PACK, Pack, slug
+from prism_models.runtime.checkpoint import SHIPPED, Manifest
+
+DEFAULT_NAME = "default"
+MAX_NAME_CHARS = 50
+
+
+def shelved() -> dict[str, Path]:
+    paths = sorted(_folder().glob("[!.]*.json"))
+    return {DEFAULT_NAME: DEFAULT_PACK} | {path.stem: path for path in paths if path.stem != DEFAULT_NAME}
+
+
+def locate(pack: str) -> Path:
+    """The file of a pack that the user gave by name or by path."""
+    if found := shelved().get(pack):
+        return found
+    if Path(pack).is_file():
+        return Path(pack).absolute()
+    if found := shelved().get(pack.lower().replace(" ", "-")):
+        return found
+    raise InputError(f"{pack} is neither a file nor one of your packs: {', '.join(shelved())}.")
+
+
+def load_usable(path: Path) -> Pack:
+    """Also refuses a pack that the shipped models would refuse, without loading them."""
+    pack, embedder = Pack.load(path), Manifest.load(SHIPPED / "embedder").base.name
+    if pack.embedder != embedder:
+        raise PackError(f"{path} was made with {pack.embedder}, not {embedder}. Mine it again.")
+    return pack
+
+
+def shelve(source: Path, name: str | None, overwrite: bool) -> Path:
+    """Keeps a copy of a pack under `name`, or under its own."""
+    pack = load_usable(source)
+    # An edited export of the default pack still bears that name.
+    path = _path(name or (source.stem if slug(pack.name) == DEFAULT_NAME else pack.name))
+    if path.stem == DEFAULT_NAME:
+        raise InputError(f"The name {DEFAULT_NAME} belongs to the shipped pack. Give another with --name.")
+    data = replace(pack, name=path.stem).to_bytes()
+    with locked("packs"):
+        if path.exists() and not overwrite and path.read_bytes() != data:
+            raise InputError(f"You have a different pack named {path.stem}. Give another --name, or add --replace.")
+        write_private(path, data)
+    return path
+
+
+def free_path(name: str) -> Path:
+    """Where a new pack can go: under `name`, or that with the first free number."""
+    first, taken = _path(name), shelved()
+    stems = (first.stem if number == 1 else f"{first.stem}-{number}" for number in count(1))
+    return first.with_stem(next(stem for stem in stems if stem not in taken))
+
+
+def mining_work(out: Path, from_library: bool) -> Path:
+    """Where a run that mines `out` keeps its work. What comes from the library stays in the data folder."""
+    return (_folder() if from_library else out.parent) / f"{out.name}.mining"
+
+
+def delete_mining_work() -> None:
+    for work in _folder().glob("*.mining"):
+        shutil.rmtree(work)
+
+
+def _folder() -> Path:
+    return home() / "packs"
+
+
+def _path(name: str) -> Path:
+    return _folder() / f"{slug(name)[:MAX_NAME_CHARS] or 'topics'}.json"

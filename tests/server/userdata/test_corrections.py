@@ -1,0 +1,87 @@
+import csv
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from prism_local.cli import main
+from prism_local.userdata.corrections import stored_corrections
+from prism_local.userdata.tokens import current_token
+from prism_local.web.app import create_app
+from prism_local.web.service import Service
+
+SENT = {
+    "text": "The “reckless” plan, 😀, passed.",
+    "before": ["The council met."],
+    "after": ["It starts in May.", "It ends in June."],
+    "label": "none",
+    "model_type": "loaded_language",
+    "model_bias": 0.81,
+    "model_version": "abc123",
+}
+
+
+def call(method="POST", path="", token=None, **changes):
+    headers = {"Host": "127.0.0.1:8123", "Authorization": f"Bearer {token or current_token()}"}
+    client = create_app(Service(), 8123).test_client()
+    return client.open(f"/v1/corrections{path}", method=method, json=SENT | changes, headers=headers)
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["corrections", *map(str, arguments)])
+
+
+def test_a_correction_is_exported_with_its_context_and_the_models_mark(home):
+    id = call().json["id"]
+    row = json.loads(run("export").stdout)
+    assert row == {**SENT, "version": 1, "id": id, "biased": 0, "created": row["created"]}
+    assert not any(path.stat().st_mode & 0o077 for path in [home / "corrections", *home.glob("corrections/*")])
+
+
+def test_a_second_verdict_replaces_the_first_and_undo_leaves_nothing(home):
+    id = call().json["id"]
+    assert call(label="framing").json["id"] == id
+    assert [each.label for each in stored_corrections()] == ["framing"]
+    assert [call("DELETE", f"/{id}").status_code for _ in range(2)] == [200, 200]
+    assert list(home.glob("corrections/*")) == []
+
+
+def test_csv_holds_no_formula_and_overwrites_no_file(tmp_path):
+    call(text='=SUM(1,2) is "what"\nhe typed;=A1', label="framing")
+    out = tmp_path / "corrections.csv"
+    assert run("export", "-o", out).exit_code == 0
+    with out.open(newline="", encoding="utf-8-sig") as file:
+        [row] = csv.DictReader(file)
+    assert (row["text"], row["biased"]) == ("'=SUM(1,2) is \"what\"\nhe typed;'=A1", "1")
+    assert json.loads(row["after"]) == SENT["after"]
+    assert not out.stat().st_mode & 0o077
+    assert "exists already" in run("export", "-o", out).stderr
+
+
+def test_list_and_delete(home):
+    first, second = (call(text=text).json["id"] for text in ("One \x1b[2J sentence.", "Another."))
+    (home / "corrections" / "damaged.json").write_text("{")
+    listed = run("list").stdout
+    assert listed.index(first) < listed.index(second) and "\x1b" not in listed
+    assert run("delete").exit_code == 2
+    assert "none was deleted" in run("delete", first, "../token").stderr
+    assert run("delete", first).exit_code == 0
+    assert [each.id for each in stored_corrections()] == [second]
+    assert run("delete", "--all").exit_code == 0
+    assert list(home.glob("corrections/*")) == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"text": " "}, {"text": "\ud83d"}, {"before": "x"}, {"after": [1]}, {"label": []}, {"model_bias": float("nan")}],
+    ids=ascii,
+)
+def test_a_malformed_correction_names_its_field(change):
+    response = call(**change)
+    assert response.status_code == 400 and f"`{next(iter(change))}`" in response.json["error"]["message"]
+    assert stored_corrections() == []
+
+
+def test_the_token_and_the_size_limit_apply():
+    assert call(token="wrong").status_code == 401
+    assert call(text="x" * 100_001).status_code == 413
