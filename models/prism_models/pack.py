@@ -11,10 +11,12 @@ from typing import Any
 
 from prism_models.errors import PackError
 from prism_models.runtime.checkpoint import SHIPPED
+from prism_models.runtime.surrogates import find_surrogate
 
 FORMAT = 1
 DEFAULT_PACK = SHIPPED / "topics.json"
 MAX_FIELD_CHARS = 400
+MAX_DESCRIPTION_CHARS = 1000
 MAX_TOPICS = 10_000
 MAX_PACK_BYTES = 20_000_000
 
@@ -30,6 +32,8 @@ class Topic:
     dispersion: float = 0.0
     origin: str = "mined"
     """`mined` as the LLM wrote it, or who changed it, such as `model-edited`. Empty if the file does not say."""
+    description: str = ""
+    """What the topic covers, in plain text, for retrieval."""
     extra: dict[str, Any] = field(default_factory=dict, compare=False)
     """The fields that a user added, such as notes. They are saved again as they were."""
 
@@ -37,11 +41,21 @@ class Topic:
     def summary(self) -> str:
         return f"{self.name}. {self.left} {self.right}"
 
+    @property
+    def texts(self) -> list[str]:
+        """All that can affect a result."""
+        return [self.id, self.name, self.left, self.right, *filter(None, [self.description])]
+
+    def to_dict(self) -> dict[str, Any]:
+        omitted = {"extra"} if self.description else {"extra", "description"}
+        return {key: value for key, value in asdict(self).items() if key not in omitted} | self.extra
+
 
 @dataclass(frozen=True)
 class Pack:
     name: str
     embedder: str
+    """The one that it was mined with. A pack holds no vectors, so any embedder can read it."""
     topics: list[Topic]
     source: str = ""
     """How it was made."""
@@ -49,19 +63,14 @@ class Pack:
 
     @property
     def version(self) -> str:
-        content = [self.embedder, [(topic.id, topic.name, topic.left, topic.right) for topic in self.topics]]
+        content = [self.embedder, [topic.texts for topic in self.topics]]
         return f"{self.name}-{hashlib.sha256(json.dumps(content).encode()).hexdigest()[:12]}"
 
     def to_bytes(self) -> bytes:
         head = {"format": FORMAT, "name": self.name, "embedder": self.embedder, "source": self.source, **self.extra}
-        topics = [{k: v for k, v in asdict(topic).items() if k != "extra"} | topic.extra for topic in self.topics]
+        topics = [topic.to_dict() for topic in self.topics]
         text = json.dumps({**head, "topics": topics}, indent=1, ensure_ascii=False)
         return f"{text}\n".encode(errors="backslashreplace")  # Half of an emoji in a note becomes JSON's own escape.
-
-    def save(self, path: Path) -> None:
-        draft = path.with_name(f".{path.name}.partial")
-        draft.write_bytes(self.to_bytes())
-        draft.replace(path)
 
     @classmethod
     def load(cls, path: Path = DEFAULT_PACK) -> "Pack":
@@ -110,14 +119,21 @@ def _topic(given: object, place: str) -> Topic:
     if slug(left) == slug(right):
         raise PackError(f"{place} has the same `left` and `right`. Give each side its own position.")
     articles, dispersion = (_number(given, key, place) for key in ("articles", "dispersion"))
-    return Topic(id, name, left, right, int(articles), dispersion, str(given.get("origin") or ""), _extra(given, Topic))
+    description, extra = given.get("description", ""), _extra(given, Topic)
+    if "description" in given and not _is_description(description):  # Then it is a field of the user's own.
+        description, extra = "", extra | {"description": description}
+    return Topic(id, name, left, right, int(articles), dispersion, str(given.get("origin") or ""), description, extra)
+
+
+def _is_description(value: object) -> bool:
+    return isinstance(value, str) and 0 < len(value.strip()) <= MAX_DESCRIPTION_CHARS and find_surrogate(value) is None
 
 
 def _text(given: dict[str, Any], key: str, place: str) -> str:
     value = given.get(key)
     if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_FIELD_CHARS:
         raise PackError(f"{place} needs a `{key}` of 1 to {MAX_FIELD_CHARS} characters, in quotes.")
-    if re.search("[\ud800-\udfff]", value):
+    if find_surrogate(value) is not None:
         raise PackError(f"{place} has half of a surrogate pair in its `{key}`. Remove it.")
     return " ".join(unicodedata.normalize("NFC", value).split())  # Pasted text brings no-break spaces and line ends.
 

@@ -15,9 +15,8 @@ from prism_local.language import is_foreign
 from prism_local.report import Report, Sentence, Span, Summary, TopicStance
 from prism_local.stance.reader import TOP_M, Retrieved, StanceReader
 from prism_local.stance.sides import judge, overall_lean
-from prism_local.text.passages import split_passages
-from prism_local.text.quotes import is_quoted, quoted_characters
-from prism_local.text.sentences import Segment, split_sentences
+from prism_local.text.document import Document, check_text
+from prism_local.text.quotes import is_quoted
 from prism_local.userdata.chosen_pack import chosen_pack
 from prism_models.hierbias.model import HierBias
 from prism_models.pack import DEFAULT_PACK, Pack
@@ -28,8 +27,6 @@ from prism_models.runtime.memo import Memo
 from prism_models.runtime.store import KINDS, model_folder
 
 SENSITIVITIES = ("cautious", "balanced", "sensitive")
-MAX_TEXT_CHARS = 500_000
-MAX_SENTENCES = 10_000
 MAX_TOKENS = 130_000
 """Bounds the time. Prose of `MAX_TEXT_CHARS` has fewer, but random letters have several times as many."""
 REMEMBERED_TEXTS = 24
@@ -56,15 +53,27 @@ class Analyzer:
         self._articles = Memo[tuple[str | bytes, str | None], Article | None](
             lambda pages: starmap(extract_article, pages), REMEMBERED_TEXTS
         )
+        self._documents = Memo[str, Document](lambda texts: map(Document.split, texts), REMEMBERED_TEXTS)
         self._use(topics)
 
     def _use(self, pack: Pack) -> None:
         self.pack, self.reader = pack, StanceReader(self.cross_encoder, self.embedder, pack)
-        self.versions = {"hierbias": self.hierbias.version, "prism": self.cross_encoder.version, "pack": pack.version}
+        self.versions = {
+            "hierbias": self.hierbias.version,
+            "prism": self.cross_encoder.version,
+            "embedder": self.embedder.version,
+            "pack": pack.version,
+        }
+        """Of every model and the pack. Whatever keeps a result takes its key from these."""
         # Pickled, so that a caller who changes a report changes only a copy.
         self._reports = Memo[tuple[str, str, bool], bytes](
             lambda asked: [pickle.dumps(self._report(*arguments)) for arguments in asked], REMEMBERED_TEXTS
         )
+
+    @property
+    def reported_versions(self) -> dict[str, str]:
+        """A report's `models`."""
+        return {name: self.versions[name] for name in ("hierbias", "prism", "pack")}
 
     def with_pack(self, pack: Pack) -> "Analyzer":
         """An analyzer that shares this one's models and reads another pack."""
@@ -82,7 +91,7 @@ class Analyzer:
         stance: bool = True,
     ) -> Report:
         """The report on a plain text. `title` and `url` are only passed through. Without `stance` it has no topics."""
-        _check_text(text)
+        check_text(text)
         return replace(pickle.loads(self._reports([(text, _checked(sensitivity), stance)])[0]), title=title, url=url)
 
     def analyze_many(self, texts: Iterable[str], *, sensitivity: str = "balanced") -> Iterator[Report]:
@@ -130,16 +139,20 @@ class Analyzer:
             return replace(report, status="not_article")
         return self.analyze(article.text, title=title or article.title, url=url, sensitivity=sensitivity, stance=stance)
 
+    def document(self, text: str) -> Document:
+        """The text's sentences, quotations and passages. Every method shares it, so a text is split once."""
+        check_text(text)
+        return self._documents([text])[0]
+
     def sentences(self, text: str, sensitivity: str = "balanced") -> list[Sentence]:
         """The report's `sentences` alone, for an English text."""
         threshold = self.hierbias.settings["thresholds"][_checked(sensitivity)]
-        segments = _segments(text)
+        document = self.document(text)
         if len(text.encode()) > MAX_TOKENS and (tokens := self.hierbias.count_tokens(text)) > MAX_TOKENS:
             raise TooLargeError(f"The text has {tokens:,} tokens; the limit is {MAX_TOKENS:,}. Send it in parts.")
-        inside = quoted_characters(text, segments)
-        texts = [text[segment.start : segment.end] for segment in segments]
+        texts = document.sentences
         sentences = []
-        for segment, sentence, bias in zip(segments, texts, self.hierbias.score(texts), strict=True):
+        for segment, sentence, bias in zip(document.segments, texts, self.hierbias.score(texts), strict=True):
             # A rule or a row of figures has no words to be biased with, whatever its neighbours say.
             probability = round(bias.probability, 4) if any(map(str.isalpha, sentence)) else 0.0
             flagged = probability >= threshold
@@ -147,7 +160,7 @@ class Analyzer:
             sentences.append(
                 Sentence(
                     sentence, segment.start, segment.end, probability, flagged, bias.type if flagged else None,
-                    [Span(*word) for word in words], is_quoted(text, inside, segment, words),
+                    [Span(*word) for word in words], is_quoted(text, document.quoted, segment, words),
                 )
             )  # fmt: skip
         return sentences
@@ -171,10 +184,10 @@ class Analyzer:
 
     def retrieve(self, text: str) -> Retrieved:
         """The text's passages, and how much each concerns each topic."""
-        return self.reader.retrieve(split_passages(text, _segments(text)))
+        return self.reader.retrieve(self.document(text).passages)
 
     def _empty_report(self, title: str | None, url: str | None, sensitivity: str) -> Report:
-        return Report("ok", "", dict(self.versions), title, url, _checked(sensitivity))
+        return Report("ok", "", self.reported_versions, title, url, _checked(sensitivity))
 
 
 def load_analyzer(device: str, models: Path | str | None, pack: Pack) -> Analyzer:
@@ -187,28 +200,3 @@ def _checked(sensitivity: str) -> str:
     if sensitivity not in SENSITIVITIES:
         raise InputError(f"Unknown sensitivity. Use one of: {', '.join(SENSITIVITIES)}.")
     return sensitivity
-
-
-def _check_text(text: str) -> None:
-    if not isinstance(text, str):
-        raise InputError(f"The text must be a string, not {type(text).__name__}.")
-    if len(text) > MAX_TEXT_CHARS:
-        raise TooLargeError(
-            f"The text has {len(text):,} characters; the limit is {MAX_TEXT_CHARS:,}. Send it in parts."
-        )
-    if not text.strip():
-        raise InputError("The text is empty. Give at least one sentence.")
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InputError(f"The text has half of a surrogate pair at offset {error.start}. Remove it.") from None
-
-
-def _segments(text: str) -> list[Segment]:
-    _check_text(text)
-    segments = split_sentences(text)
-    if len(segments) > MAX_SENTENCES:
-        raise TooLargeError(
-            f"The text has {len(segments):,} sentences; the limit is {MAX_SENTENCES:,}. Send it in parts."
-        )
-    return segments

@@ -21,7 +21,7 @@ def test_the_default_pack_is_large_and_has_the_lasting_issues():
 def test_a_pack_saved_by_an_editor_on_windows_loads(tmp_path):
     (tmp_path / "pack.json").write_text(json.dumps(PACK, indent=1), "utf-8-sig", newline="\r\n")
     pack = Pack.load(tmp_path / "pack.json")
-    pack.save(tmp_path / "again.json")
+    (tmp_path / "again.json").write_bytes(pack.to_bytes())
     assert Pack.load(tmp_path / "again.json") == pack
 
 
@@ -35,6 +35,24 @@ def test_notes_in_unknown_fields_are_kept_and_do_not_change_the_version(tmp_path
     assert (saved["notes"], saved["topics"][0]["extra"]) == (noted["notes"], "ask Sam")
 
 
+def described(tmp_path, **fields):
+    (tmp_path / "pack.json").write_text(json.dumps(PACK | {"topics": [TOPIC | fields]}))
+    return Pack.load(tmp_path / "pack.json")
+
+
+def test_a_description_counts_in_the_version_only_when_there_is_one(tmp_path):
+    plain, pack = described(tmp_path), described(tmp_path, description="Fares,\nroutes.")
+    assert plain.version == "mine-3f09a9362dda" != pack.version and b"description" not in plain.to_bytes()
+    assert pack.topics[0].description == json.loads(pack.to_bytes())["topics"][0]["description"] == "Fares,\nroutes."
+
+
+@pytest.mark.parametrize("own", [["a", "list"], 7, None, "", "long " * 201, "half \ud83d"])
+def test_any_other_description_is_kept_as_a_field_of_the_users(tmp_path, own):
+    pack = described(tmp_path, description=own)
+    assert (pack.topics[0].description, pack.version) == ("", described(tmp_path).version)
+    assert json.loads(pack.to_bytes())["topics"][0]["description"] == own
+
+
 def test_pasted_text_reads_as_typed_text(tmp_path):
     (tmp_path / "pack.json").write_text(json.dumps(PACK | {"topics": [TOPIC | {"name": " Cafe\u0301\xa0tax\n"}]}))
     assert Pack.load(tmp_path / "pack.json").topics[0].name == "Caf\xe9 tax"
@@ -45,7 +63,7 @@ VALUES = st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | 
 
 @given(
     st.dictionaries(st.sampled_from([*PACK, "source", "note"]), VALUES, max_size=1),
-    st.dictionaries(st.sampled_from([*TOPIC, "articles", "dispersion", "origin", "note"]), VALUES, max_size=2),
+    st.dictionaries(st.sampled_from([*TOPIC, "articles", "dispersion", "origin", "description"]), VALUES, max_size=2),
 )
 def test_any_edit_is_refused_or_survives_saving(tmp_path, to_pack, to_topic):
     (tmp_path / "pack.json").write_text(json.dumps(PACK | {"topics": [TOPIC | to_topic]} | to_pack))
@@ -54,7 +72,7 @@ def test_any_edit_is_refused_or_survives_saving(tmp_path, to_pack, to_topic):
     except PackError as error:
         assert "pack.json" in str(error)
     else:
-        pack.save(tmp_path / "pack.json")
+        (tmp_path / "pack.json").write_bytes(pack.to_bytes())
         assert Pack.load(tmp_path / "pack.json") == pack
 
 

@@ -8,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from prism_local import Analyzer, InputError
-from prism_local.analyzer import MAX_SENTENCES, MAX_TEXT_CHARS, SENSITIVITIES
+from prism_local.analyzer import SENSITIVITIES
 from prism_local.errors import TooLargeError
 from prism_local.stance.sides import Reading, Rules, Whole, judge
+from prism_local.text import document
+from prism_local.text.document import MAX_SENTENCES, MAX_TEXT_CHARS
 from prism_local.text.passages import Passage
 from prism_models.pack import Pack, Topic
 from prism_models.prism.cross_encoder import HOLDS
@@ -147,10 +149,23 @@ def test_the_embedding_is_sparse_and_agrees_with_the_report(analyzer):
     assert np.count_nonzero(analyzer.embed(TAXES_RIGHT, m=3)) == 3
 
 
+def test_a_text_is_split_once_for_both_models(analyzer, monkeypatch):
+    split, seen, text = document.split_sentences, [], f"Only this test says so. {GUNS_LEFT}"
+    monkeypatch.setattr(document, "split_sentences", lambda text: seen.append(text) or split(text))
+    assert analyzer.analyze(text).topics and analyzer.embed(text).any()
+    assert seen == [text]
+
+
+def test_a_pack_made_with_another_embedder_is_embedded_again(analyzer):
+    guns = [topic for topic in analyzer.pack.topics if topic.id == "gun-control"]
+    ours, other = (analyzer.with_pack(Pack("guns", name, guns)) for name in (analyzer.embedder.name, "another/model"))
+    assert ours.stance(GUNS_LEFT)[0] and other.stance(GUNS_LEFT) == ours.stance(GUNS_LEFT)
+
+
 def test_the_side_comes_from_the_packs_indicators(analyzer, tmp_path):
     guns = next(topic for topic in analyzer.pack.topics if topic.id == "gun-control")
     topic = Topic(guns.id, guns.name, left=guns.right, right=guns.left)
-    Pack("reversed", analyzer.pack.embedder, [topic]).save(tmp_path / "pack.json")
+    (tmp_path / "pack.json").write_bytes(Pack("reversed", analyzer.pack.embedder, [topic]).to_bytes())
     assert sides(Analyzer(pack=tmp_path / "pack.json").stance(GUNS_LEFT)[0]) == {"right"}
 
 

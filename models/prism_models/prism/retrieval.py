@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import numpy as np
 
-from prism_models.errors import PackError
 from prism_models.pack import Pack
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.store import pack_vectors_file
@@ -17,8 +16,6 @@ PROJECTION = "retrieval.projection"
 
 class TopicIndex:
     def __init__(self, pack: Pack, embedder: Embedder, projection: np.ndarray | None = None) -> None:
-        if pack.embedder != embedder.name:
-            raise PackError(f"The pack was made with {pack.embedder}, not {embedder.name}. Mine it again.")
         self.vectors, left, right = _pack_vectors(pack, embedder)
         self._targets = np.stack([self.vectors, right - left])
         if projection is not None:  # Applied to the topics once, in place of every text.

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_local.analyzer import load_analyzer
-from prism_local.batch.job import Job, Result, model_versions
+from prism_local.batch.job import Job, Result
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.inputs.tables.rows import read_unextracted
 from prism_models.pack import Pack
@@ -92,7 +92,7 @@ class _Worker:
         self._job, self._analyzer, self._versions = job, load_analyzer(device, models, pack), versions
 
     def __call__(self, block: dict[str, Any]) -> dict[str, Any]:
-        if model_versions(self._analyzer) != self._versions:
+        if self._analyzer.versions != self._versions:
             raise PrismError("A node has other models than this machine. Install the same version on every node.")
         rows = [row for chunk in block["chunk"] for row in pickle.loads(chunk)]
         return {"chunk": [pickle.dumps([self._job.process(self._analyzer, row) for row in rows])]}

@@ -42,7 +42,3 @@ class Job:
         elif report.problem:
             report = replace(report, problem=f"{row.place}: {report.problem}")
         return Result(row.number, row.id, replace(report, title=row.title, url=row.url), embedding)
-
-
-def model_versions(analyzer: Analyzer) -> dict[str, str]:
-    return analyzer.versions | {"embedder": analyzer.embedder.version}

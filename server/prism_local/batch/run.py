@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from prism_local.analyzer import Analyzer
 from prism_local.batch.cluster import connected, results_on_ray
-from prism_local.batch.job import Job, Result, model_versions
+from prism_local.batch.job import Job, Result
 from prism_local.batch.output import Output
 from prism_local.errors import InputError
 from prism_local.inputs.tables.rows import read_unextracted
@@ -29,7 +29,7 @@ def run_batch(
         total, digest = _survey(job)
         with connected(ray) if ray is not None else nullcontext():
             analyzer = Analyzer("cpu" if ray else device, models, pack)
-            versions = model_versions(analyzer)
+            versions = analyzer.versions
             model = [version for name, version in versions.items() if name != "pack"]
             statuses = output.resume(
                 {"input": digest, "model": model, "pack": versions["pack"], "sensitivity": job.sensitivity}

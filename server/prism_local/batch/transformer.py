@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from prism_local.analyzer import Analyzer, load_analyzer
-from prism_local.batch.job import model_versions
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.language import is_foreign
 from prism_local.stance.reader import TOP_M
@@ -37,7 +36,7 @@ class PrismVectorizer(TransformerMixin, BaseEstimator):
     def fit(self, X: Any = None, y: Any = None) -> "PrismVectorizer":
         """Learns nothing from `X`. It fixes the topics and the models, so that each column keeps its meaning."""
         self.pack_ = Pack.load(Path(self.pack or chosen_pack()))
-        self.versions_ = model_versions(self._analyzer())
+        self.versions_ = dict(self._analyzer().versions)
         return self
 
     def transform(self, X: Iterable[str]) -> sparse.csr_matrix:
@@ -46,7 +45,7 @@ class PrismVectorizer(TransformerMixin, BaseEstimator):
         if isinstance(X, str | bytes) or getattr(X, "ndim", 1) != 1:
             raise InputError('Give a list or a single column of texts, such as frame["text"].')
         analyzer = self._analyzer()
-        if any(model_versions(analyzer)[name] != self.versions_[name] for name in ("prism", "embedder")):
+        if any(analyzer.versions[name] != self.versions_[name] for name in ("prism", "embedder")):
             raise PrismError("The models have changed since this was fitted. Fit it, and what follows it, again.")
         width = len(self.pack_.topics)
         rows = [sparse.csr_matrix((0, width), dtype=np.float32)]

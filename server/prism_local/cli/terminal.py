@@ -6,6 +6,7 @@ import textwrap
 import click
 
 from prism_local.report import Report, Sentence, TopicStance
+from prism_models.runtime.surrogates import replace_surrogates
 
 SCALE_HALF_CELLS = 10
 
@@ -22,12 +23,12 @@ _TYPE_LABELS = {
 STANCE_LABELS = {"left": "leans left", "right": "leans right", "mixed": "argues both ways", "none": "takes no side"}
 _CAVEAT = "These are a model's estimates of wording. An unmarked sentence may still be biased, or false."
 # Control characters can drive a terminal, and directional overrides can reorder what it shows.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """`text` on one line, with nothing in it that a terminal would act on."""
-    return _UNPRINTABLE.sub("\ufffd", " ".join(text.split()))
+    return _UNPRINTABLE.sub("\ufffd", " ".join(replace_surrogates(text).split()))
 
 
 def render(report: Report, width: int) -> str:

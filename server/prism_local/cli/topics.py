@@ -7,7 +7,7 @@ import click
 from prism_local.cli.terminal import printable
 from prism_local.errors import InputError
 from prism_local.userdata.chosen_pack import choose, chosen_file, chosen_pack
-from prism_local.userdata.packs import load_usable, locate, shelve, shelved
+from prism_local.userdata.packs import locate, shelve, shelved
 from prism_models.errors import PackError
 from prism_models.pack import DEFAULT_PACK, Pack
 
@@ -29,7 +29,7 @@ def list_packs() -> None:
     width = max(len(printable(name)) for name in packs)
     for name, path in packs.items():
         try:
-            about = _describe(load_usable(path))
+            about = _describe(Pack.load(path))
         except PackError as error:
             about = printable(f"Broken: {error}")
         click.echo(f"{'*' if path == chosen else ' '} {printable(name):{width}}  {about}")
@@ -49,6 +49,8 @@ def show(pack: str | None, find: str) -> None:
     found = [topic for topic in loaded.topics if all(word in topic.summary.casefold() for word in words)]
     for topic in found:
         click.echo(f"\n{click.style(printable(topic.name), bold=True)} ({printable(topic.id)})")
+        if topic.description:
+            click.echo(f"  {printable(topic.description)}")
         click.echo(f"  Left:  {printable(topic.left)}\n  Right: {printable(topic.right)}")
     if not found:
         click.echo("\nNo topic holds those words.")

@@ -9,6 +9,7 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
 
 from prism_local.errors import TooLargeError
+from prism_models.runtime.surrogates import replace_surrogates
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 MAX_LABEL_CHARS = 120
@@ -29,7 +30,7 @@ _NEVER_SHOWN = (
 )
 _SENTENCE_END = re.compile(r"""[.!?…:。！？।؟]["'”’»)\]」\s]*$|[”」]$""")
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
-_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _CONTROL_REFERENCE = re.compile(
     r"&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01]|6553[45])(?!\d)|x0*(?:[1-8bcef]|1[\da-f]|fff[ef])(?![\da-f]));?", re.IGNORECASE
 )
@@ -90,7 +91,7 @@ def read_page(html: str) -> Page:
 
 def _parse(html: str) -> HtmlElement:
     # lxml parses control characters but refuses to copy them.
-    html = _CONTROL.sub(" ", _CONTROL_REFERENCE.sub(" ", html))
+    html = _CONTROL.sub(" ", _CONTROL_REFERENCE.sub(" ", replace_surrogates(html, " ")))
     parser = HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(html.encode() or b" ", parser)
     if any(error.level == etree.ErrorLevels.FATAL and "depth" in error.message for error in parser.error_log):

@@ -1,20 +1,18 @@
 """An article as it was read from anywhere, within the limits and fit to store."""
 
-import re
 from dataclasses import dataclass
 
-from prism_local.analyzer import MAX_TEXT_CHARS
 from prism_local.errors import InputError, TooLargeError
+from prism_local.text.document import MAX_TEXT_CHARS
+from prism_models.runtime.surrogates import replace_surrogates
 
 MAX_TITLE_CHARS = 500
 MAX_URL_CHARS = 4096
 
-# SQLite's text functions stop at a NUL, and neither it nor a tokenizer takes half of a surrogate pair.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-
 
 def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    """SQLite's text functions stop at a NUL."""
+    return replace_surrogates(text).replace("\0", "\ufffd")
 
 
 @dataclass

@@ -45,7 +45,7 @@ def find_perspectives(
     views = np.array([political_view(stance, len(analyzer.pack.topics)) for stance in stances])
     chosen = diversify(np.array([near[article.id] for article in candidates]), views, k, MU)
     perspectives = [_perspective(candidates[at], near[candidates[at].id], stances[at]) for at in chosen]
-    return {"perspectives": perspectives, "library_size": size, "models": analyzer.versions}
+    return {"perspectives": perspectives, "library_size": size, "models": analyzer.reported_versions}
 
 
 def political_view(stance: Stance, topics: int) -> np.ndarray:

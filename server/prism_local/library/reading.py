@@ -33,5 +33,5 @@ def reading_chart(library: Library, analyzer: Analyzer, everything: bool = False
         "without_topic": sum(not stance.topics for stance in known),
         "pending": len(stances) - len(known),
         "total": library.db.table("articles").count_where(where),
-        "models": analyzer.versions,
+        "models": analyzer.reported_versions,
     }

@@ -1,14 +1,19 @@
-"""The stance of stored articles: computed when first needed, then kept with the model and pack that made it."""
+"""The stance of stored articles: computed when first needed, then kept under a key of all that made it."""
 
+import hashlib
 import json
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 
 from prism_local.analyzer import Analyzer
+from prism_local.inputs.copies import digest
 from prism_local.language import is_foreign
 from prism_local.library.articles import Article
+from prism_local.library.database import writing
 from prism_local.library.store import Library
 
 READ_CHARS = 20_000
@@ -43,22 +48,37 @@ def read_stance(analyzer: Analyzer, text: str) -> Stance:
 
 
 def kept_stance(library: Library, analyzer: Analyzer, id: int) -> Stance | None:
-    query = "SELECT topics, embedding, lean FROM stances WHERE id = ? AND model = ? AND pack = ?"
-    for topics, embedding, lean in library.db.execute(query, [id, *_makers(analyzer)]).fetchall():
-        return Stance(json.loads(topics), [tuple(pair) for pair in json.loads(embedding)], lean)
+    query = """SELECT model, title, digest, topics, embedding, stances.lean FROM stances JOIN articles USING (id)
+        WHERE id = ? AND pack = ?"""
+    rows = library.db.execute(query, [id, analyzer.versions["pack"]]).fetchall()
+    for key, title, text_digest, topics, embedding, lean in rows:
+        if key == _key(analyzer, title, text_digest):
+            return Stance(json.loads(topics), [tuple(pair) for pair in json.loads(embedding)], lean)
     return None
 
 
 def stance_of(library: Library, analyzer: Analyzer, article: Article) -> Stance:
+    """Replaces an outdated one of the same pack. Those of other packs stay, for a user who switches back."""
     if stance := kept_stance(library, analyzer, article.id):
         return stance
     stance = read_stance(analyzer, article.text)
-    library.db.execute(  # The SELECT finds nothing if the article was deleted meanwhile.
-        "INSERT OR IGNORE INTO stances SELECT id, ?, ?, ?, ?, ? FROM articles WHERE id = ?",
-        [*_makers(analyzer), json.dumps(stance.topics), json.dumps(stance.embedding), stance.lean, article.id],
-    )
+    key, pack = _key(analyzer, article.title, digest(article.text)), analyzer.versions["pack"]
+    with writing(library.db):
+        library.db.execute("DELETE FROM stances WHERE id = ? AND pack = ?", [article.id, pack])
+        library.db.execute(  # The SELECT finds nothing if the article was deleted meanwhile.
+            "INSERT INTO stances SELECT id, ?, ?, ?, ?, ? FROM articles WHERE id = ?",
+            [key, pack, json.dumps(stance.topics), json.dumps(stance.embedding), stance.lean, article.id],
+        )
     return stance
 
 
-def _makers(analyzer: Analyzer) -> tuple[str, str]:
-    return analyzer.versions["prism"], analyzer.versions["pack"]
+def _key(analyzer: Analyzer, title: str | None, text_digest: str) -> str:
+    """For the `model` column."""
+    makers = [_release(), analyzer.versions, title, text_digest]
+    return hashlib.sha256(json.dumps(makers, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@cache
+def _release() -> str:
+    """Stands for the code and its constants."""
+    return version("prism-local-news")

@@ -15,7 +15,6 @@ from prism_local.mining.miner import KNOWN, Miner
 from prism_local.mining.plan import fewest_articles, make_plan
 from prism_local.userdata.packs import mining_work
 from prism_local.userdata.storage import write_private
-from prism_models.errors import PackError
 from prism_models.pack import Pack
 from prism_models.prism.cross_encoder import CrossEncoder
 from prism_models.runtime.embedder import Embedder
@@ -42,8 +41,6 @@ class Options:
 def mine_pack(corpus: Path | None, out: Path, base: Pack | None, options: Options, say: Callable[[str], None]) -> bool:
     """Mines `corpus`, or else the library, into `out`. Returns False, and writes nothing, if `base` lacks no topic."""
     documents, stored_vectors, embedder = _read(corpus, options)
-    if base and base.embedder != embedder.name:
-        raise PackError(f"The pack to extend was made with {base.embedder}, not {embedder.name}. Mine a new one.")
     leans = np.array([document.lean for document in documents])
     plan = make_plan(leans, options.clusters, options.min_size, options.min_dispersion, options.limit)
     say(f"Mining {len(documents):,} articles: {plan}.")

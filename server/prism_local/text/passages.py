@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, compress, groupby
 
-from prism_local.text.quotes import is_quoted, quoted_characters
+import numpy as np
+
+from prism_local.text.quotes import is_quoted
 from prism_local.text.sentences import Segment
 from prism_models.prism.outlets import anonymous
 
@@ -30,9 +32,8 @@ class Passage:
         return Passage([*compress(self.sentences, keep)], [*compress(self.texts, keep)], [*compress(self.quoted, keep)])
 
 
-def split_passages(text: str, segments: Sequence[Segment]) -> list[Passage]:
-    """Leaves out outlets' names, bylines and footers, unless the text is nothing else."""
-    inside = quoted_characters(text, segments)
+def split_passages(text: str, segments: Sequence[Segment], inside: np.ndarray) -> list[Passage]:
+    """Leaves out outlets' names, bylines and footers, unless the text is nothing else. `inside` marks quotations."""
     whole = {index: text[segment.start : segment.end] for index, segment in enumerate(segments)}
     texts = {index: kept for index, sentence in whole.items() if (kept := anonymous(sentence))} or whole
     passages = []

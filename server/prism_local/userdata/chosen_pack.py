@@ -11,7 +11,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from prism_local.userdata.packs import load_usable
 from prism_local.userdata.paths import home
 from prism_local.userdata.storage import locked, read_record, write_private, write_record
 from prism_models.errors import PackError
@@ -46,11 +45,11 @@ def read_choice() -> Choice:
     if source == DEFAULT_PACK:
         return Choice(source)
     try:
-        pack = load_usable(source)
+        pack = Pack.load(source)
     except PackError as error:
         problem = f"{error} Correct the file, or choose another pack with `prism-local topics use`."
         with suppress(PackError):
-            load_usable(_last_good(source))
+            Pack.load(_last_good(source))
             return Choice(_last_good(source), problem)
         return Choice(None, problem)
     try:
@@ -61,7 +60,7 @@ def read_choice() -> Choice:
 
 def choose(source: Path) -> Pack:
     """Changes nothing unless the pack is good."""
-    pack = load_usable(source)
+    pack = Pack.load(source)
     with locked("packs"):
         kept = None if source == DEFAULT_PACK else _keep(pack, source)
         write_record(_record(), pack=_stored_form(source) if kept else None)

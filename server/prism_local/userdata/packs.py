@@ -8,9 +8,7 @@ from pathlib import Path
 from prism_local.errors import InputError
 from prism_local.userdata.paths import home
 from prism_local.userdata.storage import locked, write_private
-from prism_models.errors import PackError
 from prism_models.pack import DEFAULT_PACK, Pack, slug
-from prism_models.runtime.checkpoint import SHIPPED, Manifest
 
 DEFAULT_NAME = "default"
 MAX_NAME_CHARS = 50
@@ -32,17 +30,9 @@ def locate(pack: str) -> Path:
     raise InputError(f"{pack} is neither a file nor one of your packs: {', '.join(shelved())}.")
 
 
-def load_usable(path: Path) -> Pack:
-    """Also refuses a pack that the shipped models would refuse, without loading them."""
-    pack, embedder = Pack.load(path), Manifest.load(SHIPPED / "embedder").base.name
-    if pack.embedder != embedder:
-        raise PackError(f"{path} was made with {pack.embedder}, not {embedder}. Mine it again.")
-    return pack
-
-
 def shelve(source: Path, name: str | None, overwrite: bool) -> Path:
     """Keeps a copy of a pack under `name`, or under its own."""
-    pack = load_usable(source)
+    pack = Pack.load(source)
     # An edited export of the default pack still bears that name.
     path = _path(name or (source.stem if slug(pack.name) == DEFAULT_NAME else pack.name))
     if path.stem == DEFAULT_NAME:

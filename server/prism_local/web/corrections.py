@@ -11,6 +11,7 @@ from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
 from prism_local.web.submission import read_object
 from prism_models.hierbias.model import TYPES
+from prism_models.runtime.surrogates import find_surrogate
 
 MAX_CORRECTION_CHARS = 100_000
 
@@ -57,4 +58,4 @@ def _read_correction(sent: dict[str, Any]) -> Correction:
 
 def _is_text(value: Any) -> bool:
     """Half of a surrogate pair could be stored, and never exported as UTF-8."""
-    return isinstance(value, str) and bool(value.strip()) and not any("\ud800" <= c <= "\udfff" for c in value)
+    return isinstance(value, str) and bool(value.strip()) and find_surrogate(value) is None

@@ -1,15 +1,13 @@
 """Checks the body of `POST /v1/analyze`, so that a bad request is refused before it waits for a turn."""
 
 import json
-import re
 from dataclasses import dataclass, fields
 from typing import Any
 
 from prism_local.analyzer import SENSITIVITIES
 from prism_local.errors import InputError
 from prism_local.extraction import check_markup_size
-
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+from prism_models.runtime.surrogates import replace_surrogates
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def read_submission(body: bytes) -> Submission:
     if ("text" in given) == ("html" in given):
         raise InputError("Send either `text` or `html`.")
     if "title" in given:  # A page's script can cut its title in the middle of an emoji.
-        given["title"] = _LONE_SURROGATE.sub("\ufffd", given["title"])
+        given["title"] = replace_surrogates(given["title"])
     submission = Submission(**given)
     if not (submission.text or submission.html or "").strip():
         raise InputError("There is nothing to analyse. Send some `text` or `html`.")

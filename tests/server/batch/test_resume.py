@@ -80,7 +80,7 @@ def test_a_killed_runs_draft_is_cleared_away(batch, tmp_path):
 
 def test_it_does_not_resume_another_run(batch, analyzer, tmp_path, monkeypatch):
     source, other = write_corpus(tmp_path / "in.jsonl", 2), write_corpus(tmp_path / "other.jsonl", 3)
-    replace(analyzer.pack, topics=analyzer.pack.topics[:2]).save(tmp_path / "pack.json")
+    (tmp_path / "pack.json").write_bytes(replace(analyzer.pack, topics=analyzer.pack.topics[:2]).to_bytes())
     out = ["-o", tmp_path / "out.jsonl"]
     batch(source, *out)
     before = contents(tmp_path)

@@ -81,5 +81,19 @@ def test_a_stance_belongs_to_its_pack(add, library, analyzer):
     other = analyzer.with_pack(replace(analyzer.pack, topics=analyzer.pack.topics[:2]))
     assert kept_stance(library, other, article.id) is None
     stance_of(library, other, article)
-    makers = {(row["model"], row["pack"]) for row in library.db.table("stances").rows}
-    assert makers == {(each.versions["prism"], each.versions["pack"]) for each in (analyzer, other)}
+    assert kept_stance(library, analyzer, article.id) == stance and kept_stance(library, other, article.id)
+
+
+@pytest.mark.parametrize("change", ["hierbias", "prism", "embedder", "release", "title"])
+def test_a_stance_is_read_again_when_anything_that_made_it_changes(add, library, analyzer, monkeypatch, change):
+    id = add(SAME_STORY[0]).id
+    stance_of(library, analyzer, *library.get([id]))
+    if change == "title":
+        add(SAME_STORY[0], title="Gun bill")
+    elif change == "release":
+        monkeypatch.setattr(stances, "_release", lambda: "99")
+    else:
+        monkeypatch.setitem(analyzer.versions, change, "retrained")
+    assert kept_stance(library, analyzer, id) is None
+    assert stance_of(library, analyzer, *library.get([id])) == kept_stance(library, analyzer, id)
+    assert library.db.table("stances").count == 1

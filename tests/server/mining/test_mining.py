@@ -105,7 +105,7 @@ def test_the_library_is_mined_from_its_stored_vectors_into_a_pack_of_the_users(a
 
 def test_extending_adds_only_what_is_new_and_keeps_the_rest_as_it_was(tmp_path, analyzer, answers):
     known = Topic("mine", "Banning guns", GUNS.left, "Gun bans violate owners' rights.", extra={"note": "Mine"})
-    Pack("old", analyzer.embedder.name, [known]).save(tmp_path / "old.json")
+    (tmp_path / "old.json").write_bytes(Pack("old", analyzer.embedder.name, [known]).to_bytes())
     arguments = (write_corpus(tmp_path / "corpus.csv"), "-k", 2, "--no-check", "--extend")
     mine(*arguments, tmp_path / "old.json", "-o", tmp_path / "new.json")
     kept, added = Pack.load(tmp_path / "new.json").topics

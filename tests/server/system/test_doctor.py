@@ -111,7 +111,7 @@ def test_a_stale_extension_folder_is_named():
 
 
 def test_a_spoilt_pack_is_named(tmp_path):
-    Pack.load().save(tmp_path / "pack.json")
+    (tmp_path / "pack.json").write_bytes(Pack.load().to_bytes())
     choose(tmp_path / "pack.json")
     (tmp_path / "pack.json").write_text("{")
     assert "topics use" in failure(checks.check_pack(None))

@@ -13,7 +13,7 @@ from prism_local.web.service import Service
 from prism_models.pack import Pack
 
 BUSES = {"id": "buses", "name": "Bus fares", "left": "Buses should be free.", "right": "Riders should pay for buses."}
-TOWN = {"format": 1, "name": "My Town", "embedder": Pack.load().embedder, "topics": [BUSES]}
+TOWN = {"format": 1, "name": "My Town", "embedder": "another/model", "topics": [BUSES]}
 
 
 def topics(*arguments, fails=False):
@@ -73,7 +73,7 @@ def test_a_packs_words_cannot_name_a_path_or_drive_the_terminal(town, home):
     assert "\x1b" not in topics("show", "token")
 
 
-@pytest.mark.parametrize("fault", [{"topics": []}, {"embedder": "another/model"}, {"format": 2}])
+@pytest.mark.parametrize("fault", [{"topics": []}, {"format": 2}])
 def test_a_bad_pack_never_replaces_a_good_one(town, tmp_path, fault):
     topics("import", town)
     topics("use", "my-town")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from prism_local.analyzer import MAX_TEXT_CHARS
 from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.extraction.page import MAX_ELEMENTS
+from prism_local.text.document import MAX_TEXT_CHARS
 from prism_train.bench.processes import peak_megabytes, serving
 from prism_train.figures import Blocks, table
 

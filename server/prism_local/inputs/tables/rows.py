@@ -17,10 +17,10 @@ from prism_local.inputs.tables.folders import read_folder
 from prism_local.inputs.tables.formats import read_table
 from prism_local.inputs.tables.records import Record
 from prism_local.text.decoding import decode
+from prism_models.runtime.surrogates import replace_surrogates
 
 NO_ARTICLE = "The markup holds no article."
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|VALUE!|REF!|N/A|ERROR!)|Err:\d{3}")
 """What is left of a text that a spreadsheet took for a formula, or could not look up."""
 _USUAL_COLUMNS = Columns()
@@ -108,5 +108,4 @@ def _string(cell: Any) -> str:
         return str(int(cell))
     if isinstance(cell, datetime.date):
         return cell.isoformat().removesuffix("T00:00:00")
-    # Scraped JSON can hold half of an emoji, which no tokenizer or file takes.
-    return _SURROGATE.sub("\ufffd", decode(cell) if isinstance(cell, bytes) else str(cell))
+    return replace_surrogates(decode(cell) if isinstance(cell, bytes) else str(cell))
