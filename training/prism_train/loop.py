@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from prism_models.errors import PrismError
 from prism_models.runtime.checkpoint import ENCODER, HEADS, Manifest
+from prism_models.runtime.files import DRAFT_SUFFIX, replacing
 from prism_models.runtime.hub import BaseModel
 from prism_train.backbone import Backbone
 
@@ -91,8 +92,8 @@ def train(
         losses.append(loss.item())
         if time.monotonic() - saved > SAVE_SECONDS or step + 1 == len(plan):
             state = {"identity": identity, "step": step + 1, "weights": trained, "optimizer": optimizer.state_dict()}
-            torch.save(state, out / f"{STATE}.partial")
-            (out / f"{STATE}.partial").replace(out / STATE)
+            with replacing(out / STATE) as draft, draft.open("wb") as file:
+                torch.save(state, file)
             tqdm.write(f"step {step + 1}/{len(plan)}: loss {sum(losses) / len(losses):.3f}")
             saved, losses = time.monotonic(), []
         if validate and not recipe.max_steps and step + 1 in (len(plan) // 3, len(plan) * 2 // 3):
@@ -104,7 +105,7 @@ def train(
 def _resume(out: Path, identity: str, model: Model, optimizer: torch.optim.Optimizer) -> int:
     out.mkdir(parents=True, exist_ok=True)
     if not (out / STATE).exists():
-        if any(path.suffix != ".partial" for path in out.iterdir()):
+        if any(path.suffix != DRAFT_SUFFIX for path in out.iterdir()):
             raise PrismError(f"{out} is not empty and holds no run to resume. Choose another --out.")
         return 0
     state = torch.load(out / STATE, map_location="cpu")

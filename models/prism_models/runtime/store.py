@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +12,7 @@ from filelock import FileLock
 
 from prism_models.errors import ModelError
 from prism_models.runtime.checkpoint import SHIPPED, Manifest, checkpoint_hash
+from prism_models.runtime.files import replacing
 from prism_models.runtime.hub import fetch, file_hash
 
 CHECKSUMS = "checksums.json"
@@ -72,19 +72,15 @@ def cached_build(checkpoint: Path) -> Path:
 def build(checkpoint: Path, folder: Path) -> None:
     """Replaces `folder` with the built checkpoint. It appears whole or not at all."""
     fetch(Manifest.load(checkpoint).base)  # Here, so that the user sees the download's progress.
-    draft = folder.with_name(f".{folder.name}.partial")
-    shutil.rmtree(draft, ignore_errors=True)
-    # Converting takes over a gigabyte, and `ctranslate2.specs` imports torch wherever it is installed.
-    # A child process keeps both out of the server.
-    command = [sys.executable, "-P", "-m", "prism_models.runtime.convert", str(checkpoint), str(draft)]
-    result = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    if result.returncode:
-        shutil.rmtree(draft, ignore_errors=True)
-        cause = result.stderr.strip().rpartition("\n")[2] or "it was stopped, perhaps for lack of memory"
-        raise ModelError(f"Could not build the model in {checkpoint}: {cause}")
-    (draft / CHECKSUMS).write_text(json.dumps({path.name: file_hash(path) for path in sorted(draft.iterdir())}))
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.rename(folder)
+    with replacing(folder) as draft:
+        # Converting takes over a gigabyte, and `ctranslate2.specs` imports torch wherever it is installed.
+        # A child process keeps both out of the server.
+        command = [sys.executable, "-P", "-m", "prism_models.runtime.convert", str(checkpoint), str(draft)]
+        result = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+        if result.returncode:
+            cause = result.stderr.strip().rpartition("\n")[2] or "it was stopped, perhaps for lack of memory"
+            raise ModelError(f"Could not build the model in {checkpoint}: {cause}")
+        (draft / CHECKSUMS).write_text(json.dumps({path.name: file_hash(path) for path in sorted(draft.iterdir())}))
 
 
 def is_intact(folder: Path) -> bool:

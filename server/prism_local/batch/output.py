@@ -1,7 +1,6 @@
 """The files of one batch. JSON Lines and CSV grow in place; Parquet and the embeddings are made at the end."""
 
 import hashlib
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +16,7 @@ from prism_local.batch.layouts import csv_lines, json_lines
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.userdata.storage import locked
 from prism_models.pack import Pack
+from prism_models.runtime.files import replacing
 
 FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".parquet": "parquet"}
 
@@ -95,18 +95,9 @@ class Output:
             if self._journal.made(path):
                 return
             raise not_ours(path)
-        # Always the same name, so that the next run clears away what a killed one left.
-        draft = path.with_name(f".{path.name}.prism-local-draft")
-        with _writing(path):
-            draft.unlink(missing_ok=True)
-            try:
-                with open_private(draft, "xb") as file:
-                    write(draft)
-                    os.fsync(file.fileno())  # Parquet's source is deleted next.
-                self._journal.claim(draft)
-                draft.replace(path)
-            finally:
-                draft.unlink(missing_ok=True)
+        with _writing(path), replacing(path, private=True) as draft:
+            write(draft)
+            self._journal.claim(draft)
 
 
 @contextmanager

@@ -13,7 +13,8 @@ from prism_local.userdata.storage import locked
 
 BUSY_TIMEOUT_S = 120
 """How long to wait for another process. Wiping rewrites the whole file."""
-INDEX_FILES = "index*"
+INDEX_FILES = "*index*"
+"""With the drafts that a killed run left."""
 
 migrations = Migrations("library")
 

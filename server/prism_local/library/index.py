@@ -15,12 +15,13 @@ import numpy as np
 from prism_local.library.database import LibraryError
 from prism_local.library.store import Library
 from prism_local.userdata.storage import locked, read_record, write_record
+from prism_models.runtime.files import replacing
 
 MAX_EXACT = 20_000
 """A graph is built, or extended, once this many vectors lie outside it. So many take a few milliseconds to scan."""
 LINKS, BUILD_BREADTH, SEARCH_BREADTH = 16, 100, 400
 """hnswlib's M, ef_construction and ef."""
-GRAPH, RECORD, DRAFT = "index.hnsw", "index.json", "index.draft"
+GRAPH, RECORD = "index.hnsw", "index.json"
 
 
 class VectorIndex:
@@ -96,15 +97,11 @@ def build_graph(library: Library, afresh: bool = False) -> None:
 
 
 def _save(graph: Any, folder: Path) -> str:
-    draft = folder / DRAFT
-    try:
-        draft.touch(0o600)
+    with replacing(folder / GRAPH, private=True) as draft:
         graph.save_index(str(draft))
         if draft.stat().st_size != graph.index_file_size():  # hnswlib ignores a failed write.
             raise LibraryError(f"There is no room for the index in {folder}. The articles are stored and searchable.")
-        return _checksum(draft.replace(folder / GRAPH))
-    finally:
-        draft.unlink(missing_ok=True)
+        return _checksum(draft)
 
 
 def _record(library: Library) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from prism_local.library.leads import LEAD_CHARS, embed_leads
 from prism_local.library.store import Library
 from prism_local.mining.progress import progress
 from prism_models.runtime.embedder import Embedder
+from prism_models.runtime.files import replacing
 
 BATCH_ARTICLES = 256
 MIN_SIDE_SHARE = 0.05
@@ -100,8 +101,8 @@ def embed_corpus(documents: Sequence[Document], embedder: Embedder, work: Path) 
             leads = [(document.title, document.lead) for document in documents[start : start + BATCH_ARTICLES]]
             stored = work / f"{hashlib.sha256(ascii([embedder.version, leads]).encode()).hexdigest()[:16]}.npy"
             if not stored.exists():
-                np.save(work / "partial.npy", embed_leads(embedder, leads))
-                (work / "partial.npy").replace(stored)
+                with replacing(stored) as draft, draft.open("wb") as file:
+                    np.save(file, embed_leads(embedder, leads))
             batches.append(np.load(stored))
             bar.update(len(leads))
     return np.concatenate(batches)

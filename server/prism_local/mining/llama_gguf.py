@@ -1,6 +1,7 @@
 """Converts a SmolLM2 model from safetensors to a 4-bit GGUF file, for where no GGUF can be downloaded."""
 
 import json
+from contextlib import closing
 from pathlib import Path
 
 import gguf
@@ -8,6 +9,7 @@ import numpy as np
 
 from prism_models.errors import ModelError
 from prism_models.runtime.checkpoint import read_tensors
+from prism_models.runtime.files import replacing
 
 SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
@@ -17,8 +19,7 @@ def convert_to_gguf(source: Path, out: Path) -> None:
     splitters = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
     if config["model_type"] != "llama" or splitters != ["Digits", "ByteLevel"] or "chat_template" not in chat:
         raise ModelError("Only SmolLM2 Instruct models can be converted here. Pass a GGUF file or repository instead.")
-    draft = out.with_suffix(".partial")
-    writer = gguf.GGUFWriter(draft, "llama")
+    writer = gguf.GGUFWriter(None, "llama")
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
     writer.add_block_count(config["num_hidden_layers"])
@@ -50,11 +51,10 @@ def convert_to_gguf(source: Path, out: Path) -> None:
         kind = gguf.GGMLQuantizationType["F32" if tensor.ndim == 1 else "Q8_0" if "embed" in name else "Q4_0"]
         target = names.get_name(name, try_suffixes=(".weight",)) or name
         writer.add_tensor(target, gguf.quantize(tensor, kind), raw_dtype=kind)
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    draft.replace(out)
+    with replacing(out) as draft, closing(writer):
+        writer.write_header_to_file(draft)
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
 
 
 def _interleave(weight: np.ndarray, heads: int) -> np.ndarray:

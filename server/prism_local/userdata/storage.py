@@ -1,8 +1,6 @@
 """Small files that only their owner can read, replaced in one step so that no reader sees half of one."""
 
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +8,7 @@ from filelock import FileLock
 
 from prism_local.errors import PrismError
 from prism_local.userdata.paths import home
+from prism_models.runtime.files import replacing
 
 RECORD_VERSION = 1
 
@@ -22,13 +21,8 @@ def locked(name: str) -> FileLock:
 
 def write_private(path: Path, data: bytes) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".draft-")  # made with mode 0600
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+    with replacing(path, private=True, concurrent=True) as draft:
+        draft.write_bytes(data)
 
 
 def write_record(path: Path, **fields: Any) -> None:

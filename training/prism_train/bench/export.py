@@ -1,6 +1,5 @@
 """Gives the peers the shipped HierBias encoder: as a `transformers` folder, and as an int8 ONNX graph."""
 
-import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from torch import nn
 
 from prism_models.runtime.checkpoint import ENCODER, Manifest, read_tensors
 from prism_models.runtime.convert import centre, merge
+from prism_models.runtime.files import replacing
 from prism_models.runtime.hub import fetch
 from prism_train.bench.contenders import CHECKPOINT, ONNX_FILE
 
@@ -26,12 +26,10 @@ def export(folder: Path) -> None:
     centre(weights, model.config.num_hidden_layers)  # It makes our int8 more exact, so theirs gets it too.
     model.load_state_dict({name: torch.from_numpy(weights[name]) for name in model.state_dict()})
 
-    draft = folder.with_name(f"{folder.name}.partial")
-    shutil.rmtree(draft, ignore_errors=True)
-    model.save_pretrained(draft)
-    transformers.AutoTokenizer.from_pretrained(base).save_pretrained(draft)
-    _export_onnx(model, draft)
-    draft.rename(folder)
+    with replacing(folder) as draft:
+        model.save_pretrained(draft)
+        transformers.AutoTokenizer.from_pretrained(base).save_pretrained(draft)
+        _export_onnx(model, draft)
 
 
 class _Fusable(nn.Module):

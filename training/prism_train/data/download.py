@@ -10,6 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from prism_models.runtime.files import replacing
 from prism_models.runtime.hub import file_hash
 from prism_train.data.files import DataError
 
@@ -47,21 +48,18 @@ def download(source: Source, data: Path, mirror: str | None) -> None:
     if target.exists() and (not source.sha256 or file_hash(target) == source.sha256):
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.partial")
     try:
-        with (
-            urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response,
-            tqdm.wrapattr(response, "read", response.length, desc=source.file, disable=None) as reader,
-            draft.open("wb") as file,
-        ):
-            shutil.copyfileobj(reader, file)
-        if not source.sha256:
-            with gzip.open(draft) as archive:
-                archive.seek(0, 2)  # Reading to the end checks gzip's own checksum.
-        elif file_hash(draft) != source.sha256:
-            raise DataError(f"{url} is not the pinned file: its hash differs. Try again, or use another --mirror.")
-        draft.replace(target)
+        with replacing(target) as draft:
+            with (
+                urllib.request.urlopen(url, timeout=TIMEOUT_SECONDS) as response,
+                tqdm.wrapattr(response, "read", response.length, desc=source.file, disable=None) as reader,
+                draft.open("wb") as file,
+            ):
+                shutil.copyfileobj(reader, file)
+            if not source.sha256:
+                with gzip.open(draft) as archive:
+                    archive.seek(0, 2)  # Reading to the end checks gzip's own checksum.
+            elif file_hash(draft) != source.sha256:
+                raise DataError(f"{url} is not the pinned file: its hash differs. Try again, or use another --mirror.")
     except (OSError, EOFError, ValueError, http.client.HTTPException) as error:
         raise DataError(f"Could not download {url} ({error}). Run the command again to go on.") from error
-    finally:
-        draft.unlink(missing_ok=True)
