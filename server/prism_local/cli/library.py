@@ -13,12 +13,12 @@ import click
 from tqdm import tqdm
 
 from prism_local.analyzer import Analyzer
-from prism_local.cli.listing import counted, describe, lean_name
+from prism_local.cli.listing import counted, describe
 from prism_local.cli.options import column_options, model_options, scale_option
 from prism_local.cli.terminal import printable
 from prism_local.errors import InputError, needs_extra
 from prism_local.extraction import MAX_MARKUP_BYTES
-from prism_local.inputs.lean import LeanColumn
+from prism_local.inputs.lean import LeanColumn, lean_name
 from prism_local.inputs.tables import Columns
 from prism_local.library.articles import Source
 from prism_local.library.diversify import DEFAULT_K, MAX_K

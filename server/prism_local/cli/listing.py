@@ -7,13 +7,9 @@ from typing import Any
 import click
 
 from prism_local.cli.terminal import STANCE_LABELS, printable
-from prism_local.inputs.lean import NAMES
+from prism_local.inputs.lean import lean_name
 
 _INDENT = "  "
-
-
-def lean_name(lean: float | None) -> str:
-    return "no lean" if lean is None else NAMES.get(lean, f"{lean:+.2f}")
 
 
 def counted(number: int, noun: str = "article") -> str:

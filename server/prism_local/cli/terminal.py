@@ -73,7 +73,8 @@ def _verdict(number: int, sentence: Sentence) -> str:
 
 def _scale(topic: TopicStance) -> str:
     cells = [*"-" * SCALE_HALF_CELLS, "|", *"-" * SCALE_HALF_CELLS]
-    if topic.stance == "none":  # A marker would suggest the side that the model declines to name.
-        return f"left {''.join(cells)} right"
-    cells[round((topic.score + 1) * SCALE_HALF_CELLS)] = "O"
-    return f"left {''.join(cells)} right  {topic.score:+.2f}"
+    # A score is given even when no side is named, and a marker off the centre would name one.
+    sided = topic.stance in ("left", "right")
+    if topic.stance != "none":
+        cells[round((topic.score + 1) * SCALE_HALF_CELLS) if sided else SCALE_HALF_CELLS] = "O"
+    return f"left {''.join(cells)} right" + (f"  {topic.score:+.2f}" if sided else "")

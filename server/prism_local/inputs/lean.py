@@ -60,6 +60,10 @@ class LeanColumn:
         raise InputError(f"The lean is {text[:40]!r}. Use {', '.join(NAMES.values())}, or a number.")
 
 
+def lean_name(lean: float | None) -> str:
+    return "no lean" if lean is None else NAMES.get(lean, f"{lean:+.2f}")
+
+
 def _scale_of(numbers: set[float]) -> str:
     least, most = min(numbers), max(numbers)
     whole = all(number.is_integer() for number in numbers)

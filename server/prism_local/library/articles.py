@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from prism_local.inputs.lean import NAMES
+from prism_local.inputs.lean import NAMES, lean_name
 
 EXCERPT_CHARS = 240
 
@@ -33,8 +33,9 @@ class Article:
         return start if len(start) <= EXCERPT_CHARS else start[:EXCERPT_CHARS].rsplit(" ", 1)[0] + "…"
 
     def listed(self) -> dict[str, Any]:
-        """With an excerpt in place of the text."""
-        return {name: value for name, value in vars(self).items() if name != "text"} | {"excerpt": self.excerpt}
+        """With an excerpt in place of the text, and the lean in words too."""
+        shown = {"excerpt": self.excerpt, "lean_name": None if self.lean is None else lean_name(self.lean)}
+        return {name: value for name, value in vars(self).items() if name != "text"} | shown
 
     def exported(self) -> dict[str, Any]:
         """With the lean in words where it has a name, which `library add` reads back with no doubt of the scale."""

@@ -28,6 +28,10 @@ def test_it_reads_without_colour():
         assert part in shown
 
 
+def test_arguing_both_ways_lies_at_the_centre():
+    assert "left ----------O---------- right\n" in render(report(stance="mixed", score=0.6), 80)
+
+
 def test_each_kind_of_nothing_has_its_own_message():
     assert "takes no side" in render(report(stance="none"), 80)
     assert "no topic" in render(Report("ok", "Hello.", {}), 80)

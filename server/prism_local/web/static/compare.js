@@ -3,6 +3,7 @@
 import { request, sampleArticle } from "./api.js";
 import { NOT_ENGLISH, NO_MARK, annotate, countMarks, keyItems } from "./article.js";
 import { byId, element } from "./elements.js";
+import { sensitivityMenu } from "./sensitivity.js";
 import { openPage, say } from "./shell.js";
 import { STANCES, position, scale } from "./stances.js";
 
@@ -15,7 +16,7 @@ const SAMPLE_SOURCE = "An invented sample";
 const texts = LETTERS.map((letter) => /** @type {HTMLTextAreaElement} */ (byId(`text-${letter}`)));
 const sources = LETTERS.map((letter) => /** @type {HTMLInputElement} */ (byId(`source-${letter}`)));
 const headings = LETTERS.map(() => element("h2", ""));
-const sensitivity = /** @type {HTMLSelectElement} */ (byId("sensitivity"));
+const sensitivity = sensitivityMenu();
 let pending = new AbortController();
 
 /** @param {() => Promise<void>} [prepare] Fills the form first. */

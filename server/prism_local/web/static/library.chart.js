@@ -2,19 +2,25 @@
 
 import { request } from "./api.js";
 import { byId, element } from "./elements.js";
+import { STANCES } from "./stances.js";
 
 /**
  * @typedef {{name: string, articles: number} & Record<import("./api.js").Stance, number>} TopicCounts
  * @typedef {{topics: TopicCounts[], articles: number, without_topic: number, pending: number, total: number}} Reading
  */
 
-const STANCES = /** @type {const} */ (["left", "mixed", "right", "none"]);
+const COLUMNS = /** @type {import("./api.js").Stance[]} */ (Object.keys(STANCES));
 const FIRST_TOPICS = 8;
 const NOTHING_READ =
   "Nothing to chart yet. Save an article from the extension, turn on the reading history, or chart the whole library.";
 
 let running = new AbortController();
 let showsAll = false;
+
+for (const stance of COLUMNS) {
+  const heading = element("th", "", element("span", `swatch ${stance}`), STANCES[stance]);
+  byId("chart-columns").append(Object.assign(heading, { scope: "col" }));
+}
 
 /** Redraws while the server analyses the articles that it has not yet. */
 export async function drawChart() {
@@ -60,7 +66,7 @@ function draw(reading, everything) {
 
 /** @param {Reading} reading */
 function summary({ topics, articles, without_topic, pending, total }) {
-  const [left, mixed, right, none] = STANCES.map((stance) => topics.reduce((sum, topic) => sum + topic[stance], 0));
+  const [left, mixed, right, none] = COLUMNS.map((stance) => topics.reduce((sum, topic) => sum + topic[stance], 0));
   const latest = articles + pending < total ? `The latest ${articles} of ${counted(total)}` : counted(articles);
   const covered = pending ? `Analysing: ${articles} of ${counted(articles + pending)} so far` : latest;
   const unknown = without_topic ? `, ${without_topic} of them on no topic that we know` : "";
@@ -73,7 +79,7 @@ function summary({ topics, articles, without_topic, pending, total }) {
  * @param {number} most The articles on the commonest topic, which fill a bar.
  */
 function row(topic, most) {
-  const parts = STANCES.filter((stance) => topic[stance]).map((stance) => {
+  const parts = COLUMNS.filter((stance) => topic[stance]).map((stance) => {
     const part = element("span", stance);
     part.style.width = `${(100 * topic[stance]) / most}%`;
     return part;
@@ -83,6 +89,6 @@ function row(topic, most) {
     "",
     Object.assign(element("th", "", topic.name), { scope: "row" }),
     Object.assign(element("td", "bar-cell", element("div", "bar", ...parts)), { ariaHidden: "true" }),
-    ...STANCES.map((stance) => element("td", topic[stance] ? "" : "muted", String(topic[stance]))),
+    ...COLUMNS.map((stance) => element("td", topic[stance] ? "" : "muted", String(topic[stance]))),
   );
 }

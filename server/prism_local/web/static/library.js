@@ -11,7 +11,7 @@ import { openPage, say } from "./shell.js";
  * @property {string | null} title
  * @property {string | null} url
  * @property {string | null} date
- * @property {number | null} lean
+ * @property {string | null} lean_name
  * @property {keyof typeof SOURCES} source
  * @property {string} added_at
  * @property {string} excerpt
@@ -98,7 +98,8 @@ function item(article) {
     ? Object.assign(element("a", "", title), { href: link.href, target: "_blank", rel: "noreferrer" })
     : title;
   const added = new Date(article.added_at).toLocaleDateString(undefined, { dateStyle: "medium" });
-  const facts = [link?.host ?? article.url, article.date, `${SOURCES[article.source]} ${added}`, label(article.lean)];
+  const label = article.lean_name && `Your label: ${article.lean_name}`;
+  const facts = [link?.host ?? article.url, article.date, `${SOURCES[article.source]} ${added}`, label];
   const button = Object.assign(element("button", "", "Delete"), { ariaLabel: `Delete ${title}` });
   const row = element(
     "li",
@@ -110,13 +111,6 @@ function item(article) {
   );
   button.addEventListener("click", () => attempt(() => remove(`articles/${article.id}`, `Delete “${title}”?`, row)));
   return row;
-}
-
-/** @param {number | null} lean */
-function label(lean) {
-  if (lean === null) return null;
-  const side = lean < 0 ? "left" : "right";
-  return `Your label: ${Math.abs(lean) < 0.25 ? "center" : Math.abs(lean) < 0.75 ? `lean ${side}` : side}`;
 }
 
 /** @param {number} id */

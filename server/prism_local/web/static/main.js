@@ -3,13 +3,14 @@
 import { request, sampleArticle } from "./api.js";
 import { NOT_ENGLISH, NO_MARK, annotate, countMarks, keyItems } from "./article.js";
 import { byId } from "./elements.js";
+import { sensitivityMenu } from "./sensitivity.js";
 import { openPage, say } from "./shell.js";
 import { topicCards } from "./stances.js";
 
 /** @import {Report} from "./api.js" */
 
 const text = /** @type {HTMLTextAreaElement} */ (byId("text"));
-const sensitivity = /** @type {HTMLSelectElement} */ (byId("sensitivity"));
+const sensitivity = sensitivityMenu();
 let pending = new AbortController();
 
 /** @param {() => Promise<string> | string} read Gives the text to analyse. */

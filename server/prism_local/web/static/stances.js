@@ -4,8 +4,8 @@ import { byId, element } from "./elements.js";
 
 /** @import {Report, Stance, Topic} from "./api.js" */
 
-/** @type {Record<Stance, string>} */
-export const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "Takes no side" };
+/** @type {Record<Stance, string>} In the order of the scale. */
+export const STANCES = { left: "Leans left", mixed: "Argues both ways", right: "Leans right", none: "Takes no side" };
 const NO_TOPIC = "This text is about no topic we know, so we cannot say where it stands.";
 
 /** @param {Report} report */
@@ -27,12 +27,13 @@ export function topicCards(report) {
 /** @param {Topic} topic */
 export function scale({ score, stance }) {
   const track = element("div", "scale");
-  // A marker would suggest the side that the model declines to name.
+  // A score is given even when no side is named, and a marker off the centre would name one.
   if (stance === "none") return track;
   const marker = element("span", "marker");
-  marker.style.left = `${(score + 1) * 50}%`;
+  marker.style.left = `${stance === "mixed" ? 50 : (score + 1) * 50}%`;
   track.role = "img";
-  track.title = track.ariaLabel = `${score.toFixed(2)} on a scale from -1 (left) to 1 (right)`;
+  track.title = track.ariaLabel =
+    stance === "mixed" ? STANCES.mixed : `${score.toFixed(2)} on a scale from -1 (left) to 1 (right)`;
   track.append(marker);
   return track;
 }
