@@ -59,8 +59,10 @@
  * @property {string} [selection] The browser's copy of the selected text, for when it lies in a frame or a field.
  *
  * Page to background. The answer to `always` is whether it is now on, and to `style` whether the sheet is in.
+ * `replaced` says that other text has taken the article's place, and asks for an `automatic` command if one is due.
  * @typedef {{kind: "badge", text: string, title: string}} Badge
- * @typedef {Badge | {kind: "always", on: boolean} | {kind: "style", selector: string} | {kind: "settings"}} Note
+ * @typedef {Badge | {kind: "always", on: boolean} | {kind: "style", selector: string} | {kind: "settings"}
+ *   | {kind: "replaced"}} Note
  *
  * Page to background, as the only message on a new port. Closing the port abandons the request. Each can be repeated
  * without harm. `background/requests.js` has the route for each.

@@ -14,6 +14,7 @@ from support.servers import COMMAND
 PAGES = Path(__file__).parent / "pages"
 NODE_MODULES = Path(__file__).parents[2] / "node_modules"
 TIMEOUT_S = 60
+SERVER_SITE = "http://127.0.0.1/*"
 
 ROOT = "document.getElementById('prism-local-host')?.shadowRoot"
 _RANGES = """const rangesOf = (wanted) => {
@@ -34,6 +35,12 @@ def write_extension(folder: Path, home: Path, port: int, browser: str = "chromiu
 
 def page_source(name: str) -> str:
     return (PAGES / f"{name}.html").read_text(encoding="utf-8")
+
+
+def published(url: str, html: str = "") -> str:
+    """`html` with the tags by which a publisher says that the page at `url` is an article."""
+    tags = {"og:type": "article", "og:url": url, "article:published_time": "2025-03-04T09:00:00Z"}
+    return html + "".join(f"<meta property='{name}' content='{value}'>" for name, value in tags.items())
 
 
 def node_module(path: str) -> Path:

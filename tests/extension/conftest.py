@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from support.servers import free_port
 
-from .base import TIMEOUT_S, BaseReader, write_extension
+from .base import SERVER_SITE, TIMEOUT_S, BaseReader, write_extension
 from .driver import Reader, reader_with
 from .firefox import FirefoxReader, firefox_with
 from .local_servers import Site, WatchedServer
@@ -68,6 +68,43 @@ def either(request, server) -> BaseReader:
     reader = request.getfixturevalue("browser" if request.param == "chromium" else "firefox")
     reader.configure(server.port, server.token)
     return reader
+
+
+@pytest.fixture
+def consenting(browser: Reader) -> Iterator[Reader]:
+    """Headless Chromium cannot show its prompt, so the answers are given beforehand on its own extensions page."""
+
+    def consent(*patterns: str) -> None:
+        browser.open_tab("chrome://extensions")
+        grant = "([id, site]) => chrome.developerPrivate.addHostPermission(id, site)"
+        for pattern in patterns:
+            browser.evaluate(grant, [browser.extension_id, pattern])
+
+    consent("*://daily.test/*", "*://www.daily.test/*", "*://*/*")
+    yield browser
+    # The other tests must find the extension as it is installed, with no way into a page but the click.
+    browser.worker.evaluate("chrome.permissions.remove({origins: ['*://*/*']})")
+    consent(SERVER_SITE)
+    browser.open_settings()
+    browser.evaluate("(site) => chrome.permissions.request({origins: [site]})", SERVER_SITE)
+    assert browser.origins == {SERVER_SITE}
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def either_everywhere(request, server) -> Iterator[BaseReader]:
+    """As `either`, with "On all articles" ticked."""
+    reader = request.getfixturevalue("consenting" if request.param == "chromium" else "firefox")
+    reader.configure(server.port, server.token)
+
+    def switch(on: bool) -> None:
+        reader.open_settings()
+        reader.press("#everywhere")
+        is_on = "() => chrome.storage.local.get('sites').then(({sites}) => !!sites?.includes('*://*/*'))"
+        reader.wait_for(lambda: reader.evaluate(is_on) == on)
+
+    switch(True)
+    yield reader
+    switch(False)
 
 
 @pytest.fixture

@@ -42,9 +42,12 @@ class Reader(BaseReader):
         self.wait_for(lambda: self.worker.evaluate("!!globalThis.chrome?.action?.onClicked.hasListeners()"))
         self.worker.evaluate(_RECORD_REPORTS)
 
-    def open(self, html: str | bytes, url: str = "", headers: dict[str, str] | None = None) -> Page:
-        """Every other request of the page is blocked."""
-        self.close_tabs()
+    def open(
+        self, html: str | bytes, url: str = "", headers: dict[str, str] | None = None, beside: bool = False
+    ) -> Page:
+        """Every other request of the page is blocked. With `beside`, the other tabs stay."""
+        if not beside:
+            self.close_tabs()
         self.page = self.context.new_page()
         served = False
 
@@ -140,6 +143,10 @@ class Reader(BaseReader):
     @property
     def card(self):
         return self.page.locator("#prism-local-host .card")
+
+    @property
+    def origins(self) -> set[str]:
+        return set(self.worker.evaluate("chrome.permissions.getAll()")["origins"])
 
     @property
     def badge(self) -> str:

@@ -75,6 +75,9 @@ class FirefoxReader(BaseReader):
     def click_icon(self) -> None:
         self.in_browser("api.browserActionFor(extension).triggerAction(window)")
 
+    def may_enter(self, url: str = "https://any.test/") -> bool:
+        return self.in_browser(f"return extension.allowedOrigins.matches(Services.io.newURI('{url}'))")
+
     def settings_tab(self) -> str | None:
         """The newest tab, if the extension has opened its settings there."""
         is_open = self.in_browser("return gBrowser.selectedBrowser.currentURI.spec.includes('options.html')")

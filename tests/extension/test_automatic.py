@@ -2,19 +2,15 @@
 
 import time
 
-import pytest
-
 from prism_local.userdata.corrections import stored_corrections
 
-from .base import page_source
+from .base import SERVER_SITE, page_source, published
 
-SERVER = "http://127.0.0.1/*"
+STORY = published("/story", page_source("column"))
 
 
 def test_all_articles_asks_for_the_permission_and_leaves_private_windows_alone(firefox, server):
-    def is_granted(url="https://any.test/"):
-        return firefox.in_browser(f"return extension.allowedOrigins.matches(Services.io.newURI('{url}'))")
-
+    is_granted = firefox.may_enter
     firefox.configure(server.port, server.token)
     server.call("PUT", "/v1/library/settings", {"history": True})
     assert not is_granted()
@@ -22,12 +18,12 @@ def test_all_articles_asks_for_the_permission_and_leaves_private_windows_alone(f
     firefox.press("#everywhere")
     firefox.wait_for(is_granted)
     try:
-        firefox.open(page_source("column"))
+        firefox.open(STORY, "http://news.test/story")
         firefox.wait_for_mark("cowardly")
         firefox.wait_for(lambda: server.call("GET", "/v1/library/export")["articles"])
         server.posts.clear()
 
-        with firefox.private_window("http://news.test/private"):
+        with firefox.private_window("http://news.test/story"):
             firefox.pause(2)
             assert server.posts == []
             firefox.analyze()
@@ -42,65 +38,55 @@ def test_all_articles_asks_for_the_permission_and_leaves_private_windows_alone(f
     assert is_granted(server.url)
 
 
-def origins(browser):
-    return set(browser.worker.evaluate("chrome.permissions.getAll()")["origins"])
-
-
-@pytest.fixture
-def consenting(browser):
-    """Headless Chromium cannot show its prompt, so the answers are given beforehand on its own extensions page."""
-
-    def consent(*patterns):
-        browser.open_tab("chrome://extensions")
-        grant = "([id, site]) => chrome.developerPrivate.addHostPermission(id, site)"
-        for pattern in patterns:
-            browser.evaluate(grant, [browser.extension_id, pattern])
-
-    consent("https://daily.test/*", "*://*/*")
-    yield browser
-    # The other tests must find the extension as it is installed, with no way into a page but the click.
-    browser.worker.evaluate("chrome.permissions.remove({origins: ['*://*/*']})")
-    consent(SERVER)
-    browser.open_settings()
-    browser.evaluate("(site) => chrome.permissions.request({origins: [site]})", SERVER)
-    assert origins(browser) == {SERVER}
-
-
 def test_chromium_keeps_its_other_sites_when_all_articles_is_switched_off(consenting, script):
     def chosen_sites():
-        return len(browser.worker.evaluate("chrome.storage.local.get('sites')")["sites"])
+        return browser.worker.evaluate("chrome.storage.local.get('sites')")["sites"]
 
     browser = consenting
     script.marks = [("cowardly", "loaded_language", False)]
-    browser.open(page_source("column"), "https://daily.test/first")
+    browser.open(STORY, "https://www.daily.test/story")
     browser.analyze()
-    assert origins(browser) == {SERVER}
+    assert browser.origins == {SERVER_SITE}
     browser.press(".switch")
     browser.wait_for(lambda: browser.has(".switch[aria-checked='true']"))
 
     browser.open_settings()
     browser.press("#everywhere")
-    browser.wait_for(lambda: chosen_sites() == 2)
-    browser.open(page_source("column"), "https://any.test/story")
+    browser.wait_for(lambda: "*://*/*" in chosen_sites())
+    browser.open(STORY, "https://any.test/story")
     browser.wait_for_mark("cowardly")
 
     browser.open_settings()
     browser.press("#everywhere:checked")
-    browser.wait_for(lambda: chosen_sites() == 1)
-    browser.open(page_source("column"), "https://any.test/other")
+    browser.wait_for(lambda: "*://*/*" not in chosen_sites())
+    browser.open(STORY, "https://other.test/story")
     browser.pause(1)
-    browser.open(page_source("column"), "https://daily.test/second")
-    browser.wait_for_mark("cowardly")
-    assert "https://any.test/other" not in [post.get("url") for post in script.posts]
-    assert SERVER in origins(browser)
+    for site in ("https://www.daily.test", "https://daily.test", "http://daily.test"):  # All one site.
+        browser.open(STORY, f"{site}/story")
+        browser.wait_for_mark("cowardly")
+    assert "https://other.test/story" not in [post.get("url") for post in script.posts]
+    assert SERVER_SITE in browser.origins
+
+
+def test_a_site_that_is_stored_with_one_scheme_and_host_stays_chosen(consenting, script):
+    script.marks, pattern = [("cowardly", "loaded_language", False)], "https://www.daily.test/*"
+    consenting.open_settings()
+    consenting.evaluate("(site) => chrome.permissions.request({origins: [site]})", pattern)
+    consenting.evaluate("(site) => chrome.storage.local.set({sites: [site]})", pattern)
+    consenting.wait_for_text("Always on daily.test", "#chosen")
+    consenting.open(STORY, "https://www.daily.test/story")
+    consenting.wait_for_mark("cowardly")
+    consenting.open_settings()
+    consenting.press("#chosen input:checked")
+    consenting.wait_for(lambda: consenting.origins == {SERVER_SITE})
 
 
 def test_twenty_tabs_that_are_turned_away_all_get_their_answer(browser, server, site):
     browser.configure(server.port, server.token)
-    browser.worker.evaluate("(site) => chrome.storage.local.set({sites: [site]})", SERVER)
-    site.html = page_source("column")
+    browser.worker.evaluate("(site) => chrome.storage.local.set({sites: [site]})", SERVER_SITE)
+    site.html = STORY
     with server.busy():
-        tabs = [browser.open_tab(f"{site.url}/{n}") for n in range(20)]
+        tabs = [browser.open_tab(f"{site.url}/story?{n}") for n in range(20)]
         browser.wait_for(lambda: len({post["url"] for post in server.sent_to("/v1/analyze")}) == 20)
     assert server.refusals >= 19  # The last may have been recorded before it was refused.
     for tab in tabs:

@@ -4,7 +4,7 @@ import json
 
 from prism_local.userdata.corrections import stored_corrections
 
-from .base import ROOT, page_source
+from .base import ROOT, page_source, published
 from .firefox import FirefoxReader
 
 LOADED = "The mayor’s cowardly allies have spent months peddling absurd scare stories to protect their greedy donors."
@@ -133,30 +133,31 @@ def test_other_perspectives_are_shown_where_the_page_cannot_read_them(either, se
 
 
 def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, server, site):
-    site.html = page_source("column")
-    either.open_tab(f"{site.url}/first")
+    site.html = published("/story", page_source("column"))
+    either.open_tab(f"{site.url}/story?first")
     either.pause(1)
     assert server.posts == []
     either.analyze()
     either.press(".switch")
     if isinstance(either, FirefoxReader):
         either.switch_to(either.wait_for(either.settings_tab))
-        either.press("#sites input")
-        either.wait_for(lambda: either.has("#sites input:checked"))
+        either.wait_for_text("Connected", "#connection")
+        either.press("#chosen input")
+        either.wait_for(lambda: either.has("#chosen input:checked"))
     else:
         either.wait_for(lambda: either.has(".switch[aria-checked='true']"))
 
-    either.open_tab(f"{site.url}/second")
+    either.open_tab(f"{site.url}/story?second")
     either.wait_for_mark(LOADED)
     assert not either.evaluate(f"() => !!{ROOT}")
     either.evaluate(
-        "() => { history.pushState({}, '', '/third'); document.querySelector('em').textContent = 'vile lies'; }"
+        "() => { history.pushState({}, '', '/story?third'); document.querySelector('em').textContent = 'vile lies'; }"
     )
     either.wait_for_mark("vile lies")
     either.analyze()
     either.press(".switch[aria-checked='true']")
     either.wait_for(lambda: either.has(".switch[aria-checked='false']"))
-    either.open_tab(f"{site.url}/fourth")
+    either.open_tab(f"{site.url}/story?fourth")
     either.pause(1)
     assert either.highlights == {}
 

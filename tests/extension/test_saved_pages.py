@@ -9,6 +9,8 @@ from support.pages import load_pages
 from .placement import check_placement, squash
 
 MIN_FOUND_SHARE = 0.98
+MAX_UNDECLARED = 1
+"""Articles that need a click, as they do not show themselves to be published."""
 STEP = 1 if os.environ.get("ALL_PAGES") else 3
 """All fifty take over a minute."""
 
@@ -27,11 +29,13 @@ def test_saved_pages(browser, server, analyzer, shared_data, monkeypatch):
     monkeypatch.setattr(analyzer, "sentences", flag_every_fifth)
     monkeypatch.setattr(analyzer, "stance", lambda text: ([], None))
     browser.configure(server.port, server.token)
-    found, missed, wrong, misjudged = 0, [], [], []
+    found, missed, wrong, misjudged, undeclared = 0, [], [], [], []
     for saved in load_pages(shared_data / "pages")[::STEP]:
         browser.open(saved.html, saved.url)
         report = browser.analyze()
         assert report, f"{saved.name}: {browser.panel.inner_text()}"
+        if browser.in_content_script("() => Published.isHere()", "") != bool(saved.gold):
+            (undeclared if saved.gold else misjudged).append(saved.name)
         if not saved.is_english_article:
             message = "not in English" if saved.gold else "not an article"
             if message not in browser.panel.inner_text() or browser.highlights:
@@ -49,5 +53,7 @@ def test_saved_pages(browser, server, analyzer, shared_data, monkeypatch):
                 wrong.append((saved.name, "the marks are not the flagged sentences"))
 
     print(f"{found} of {found + len(missed)} sentences found, {len(wrong)} misplaced, {len(misjudged)} pages misjudged")
+    print(f"Articles that need a click: {undeclared}")
     assert (wrong, misjudged) == ([], [])
+    assert len(undeclared) <= MAX_UNDECLARED
     assert found >= MIN_FOUND_SHARE * (found + len(missed)), missed

@@ -1,7 +1,7 @@
 // Connects the browser's events to the pages and the server. It keeps no state, as it may be stopped at any time.
 
 import { readCredentials } from "../server/credentials.js";
-import { automaticSites, EVERY_SITE, setAutomatic, siteOf } from "../sites.js";
+import { isAutomatic, setChosen, siteOf, switchOff } from "../sites.js";
 import { answer } from "./requests.js";
 import { deliver, showBadge, styleMarks } from "./toolbar.js";
 
@@ -17,19 +17,12 @@ chrome.action.onClicked.addListener((tab) => deliver(tab, "icon"));
 chrome.commands.onCommand.addListener((_, tab) => tab && deliver(tab, "shortcut"));
 chrome.contextMenus.onClicked.addListener(({ selectionText }, tab) => tab && deliver(tab, "selection", selectionText));
 
-// This also reports a navigation without a reload. The address is withheld for a site that we have no permission for.
-chrome.tabs.onUpdated.addListener(async (_, { status, url }, tab) => {
-  const site = siteOf(tab.url);
-  if (!site || tab.incognito || !(url || status === "complete")) return;
-  const sites = await automaticSites();
-  if (!sites.includes(site) && !sites.includes(EVERY_SITE)) return;
-  const isServersPage = tab.url?.startsWith(`http://127.0.0.1:${(await readCredentials())?.port}/`);
-  if (!isServersPage) deliver(tab, "automatic");
-});
+// This also reports a navigation without a reload, after which a new title is the sign that the page has been drawn.
+chrome.tabs.onUpdated.addListener((_, { status, url, title }, tab) => (url || title || status === "complete") && offer(tab));
 
 chrome.runtime.onMessage.addListener((/** @type {Note} */ note, { tab }, respond) => {
   // This rejects when the tab has closed, and then there is nobody to tell.
-  if (tab?.id !== undefined) heed(note, tab.id, siteOf(tab.url)).catch(console.debug).then(respond);
+  if (tab?.id !== undefined) heed(note, tab.id, tab).catch(console.debug).then(respond);
   return tab?.id !== undefined;
 });
 
@@ -38,16 +31,27 @@ chrome.runtime.onConnect.addListener((port) => {
 });
 
 /**
+ * Lets a page on a site that needs no click see whether it is an article.
+ * @param {chrome.tabs.Tab} tab Its address is withheld if we have no permission for the site.
+ */
+async function offer(tab) {
+  if (!tab.incognito && (await isAutomatic(tab.url))) deliver(tab, "automatic");
+}
+
+/**
  * @param {Note} note
  * @param {number} tabId
- * @param {string | null} site
+ * @param {chrome.tabs.Tab} tab
  */
-async function heed(note, tabId, site) {
+async function heed(note, tabId, tab) {
   if (note.kind === "badge") return showBadge(tabId, note);
   if (note.kind === "style") return styleMarks(tabId, note.selector);
   if (note.kind === "settings") return chrome.runtime.openOptionsPage();
+  if (note.kind === "replaced") return offer(tab);
+  const site = siteOf(tab.url);
   if (!site) return false;
-  return setAutomatic(site, note.on).catch(async () => {
+  if (!note.on) return switchOff(site).then(() => false);
+  return setChosen(site, true).catch(async () => {
     // Firefox asks for a permission only from one of the extension's own pages.
     await chrome.tabs.create({ url: `/src/options/options.html#${new URLSearchParams({ site })}` });
     return false;

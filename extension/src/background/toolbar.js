@@ -1,12 +1,12 @@
 // Starts our scripts in a tab, and shows their state on the toolbar icon.
 
-import { automaticSites, EVERY_SITE, siteOf } from "../sites.js";
+import { isAutomatic, siteOf } from "../sites.js";
 
 /** @import {Badge, Command, Trigger} from "../protocol.js" */
 
 /** Classic scripts that share one scope, in order of dependence. */
 const CONTENT_SCRIPTS = `pace reading fold capture align locate paint wording elements settings link sources watch
-  correction card topics sentences library panel view analysis main`
+  published correction card topics sentences library panel view analysis main`
   .split(/\s+/)
   .map((name) => `/src/content/${name}.js`);
 
@@ -22,8 +22,9 @@ export function deliver(tab, trigger, selection) {
   if (tabId === undefined) return;
   const deliverNow = async () => {
     const panelCss = await styleSheet("panel");
+    const always = siteOf(tab.url) && !tab.incognito ? await isAutomatic(tab.url) : null;
     /** @type {Command} */
-    const command = { trigger, selection, panelCss, always: await isAlwaysOn(tab) };
+    const command = { trigger, selection, panelCss, always };
     const send = () => chrome.tabs.sendMessage(tabId, command, { frameId: 0 });
     const readable = await send()
       .catch(() => inject(tabId).then(send))
@@ -37,12 +38,6 @@ export function deliver(tab, trigger, selection) {
       return lock && navigator.locks.request(`tab-${tabId}`, deliverNow);
     })
     .catch(console.debug);
-}
-
-/** @param {chrome.tabs.Tab} tab */
-async function isAlwaysOn(tab) {
-  const [site, sites] = [siteOf(tab.url), await automaticSites()];
-  return !site || tab.incognito || sites.includes(EVERY_SITE) ? null : sites.includes(site);
 }
 
 /** @param {number} tabId */

@@ -8,7 +8,7 @@ var Analysis = class {
   static BLANK_MS = 1000;
   /** A page whose changes add nothing to the article is looked at less and less often. */
   static UPDATE_DELAY_MS = { min: 100, max: 6400 };
-  /** An article can arrive after its page. A mailbox or a shop, which never becomes one, is then left alone. */
+  /** An article can arrive after its page. A page that never becomes one is then left alone. */
   static MAX_LOOKS_FOR_ARTICLE = 4;
 
   /** After a navigation the old story can linger under the new address, and must not enter the history again. */
@@ -85,6 +85,8 @@ var Analysis = class {
       // Half an article would be analysed as if it were the whole.
       this.view.showProgress(Wording.PAGE_LOADING);
       await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true, signal }));
+      // What we had seen of its tags may have been half, too.
+      if (isAutomatic && !Published.isHere()) return this.close();
     }
     await this.#run(false);
   }

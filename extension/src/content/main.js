@@ -9,6 +9,9 @@ if (!listening) {
   let analysis;
   /** Where the reader closed the panel. It does not come back by itself there. */
   let dismissedAt = "";
+  let secondLook = 0;
+  /** An app may write an article's tags a moment after its address and title. */
+  const SECOND_LOOK_MS = 1500;
 
   /** @param {import("../protocol.js").Command} command */
   const start = (command) => {
@@ -17,15 +20,22 @@ if (!listening) {
     document.getElementById(Reading.OUR_HOST_ID)?.remove();
     analysis = new Analysis(command, (cause) => {
       if (cause === "dismissed") dismissedAt = Watch.currentAddress();
-      else if (command.trigger === "automatic") start(command);
+      else Link.tell({ kind: "replaced" });
     });
+  };
+
+  /** @param {import("../protocol.js").Command} command */
+  const startIfPublished = (command) => {
+    if (!analysis?.isLive && dismissedAt !== Watch.currentAddress() && Published.isHere()) start(command);
   };
 
   /** @param {import("../protocol.js").Command} command */
   const obey = (command) => {
     const { trigger } = command;
     if (trigger === "automatic") {
-      if (!analysis?.isLive && dismissedAt !== Watch.currentAddress()) start(command);
+      startIfPublished(command);
+      clearTimeout(secondLook);
+      secondLook = setTimeout(startIfPublished, SECOND_LOOK_MS, command);
     } else if (trigger === "selection" || !analysis?.isLive || analysis.state === "problem") {
       start(command);
     } else if (trigger === "shortcut") {

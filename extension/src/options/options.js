@@ -1,14 +1,8 @@
-// The settings page: marks and sites here, the server in connection.js.
+// The settings page: marks here, sites in sites.js, the server in connection.js.
 
-import { automaticSites, EVERY_SITE, setAutomatic, siteOf } from "../sites.js";
 import { setUpConnection } from "./connection.js";
 import { byId, choice } from "./fields.js";
-
-/**
- * A site that was switched off stays listed until the page is closed, so that a slip can be undone.
- * @type {Map<string, HTMLInputElement>}
- */
-const switches = new Map([[EVERY_SITE, byId("everywhere")]]);
+import { setUpSites } from "./sites.js";
 
 async function showMarks() {
   const { sensitivity, hiddenTypes } = await Settings.read();
@@ -30,31 +24,6 @@ async function showMarks() {
     `${keys["toggle-marks"] || "none"}. Change them on the browser’s extensions page.`;
 }
 
-/** @param {string | null} [offered] A site to list though it is off, for the reader to switch on. */
-async function showSites(offered) {
-  const sites = await automaticSites();
-  for (const site of offered ? [...sites, offered] : sites) {
-    if (switches.has(site)) continue;
-    const title = `Always on ${URL.parse(site)?.hostname}`;
-    const notice = { title, body: site === offered ? "Tick this, and the browser will ask for its permission." : "" };
-    const label = choice("checkbox", notice, false, ({ checked }) => switchSite(site, checked));
-    byId("sites").append(Elements.make("li", {}, label));
-    switches.set(site, /** @type {HTMLInputElement} */ (label.control));
-  }
-  for (const [site, input] of switches) input.checked = sites.includes(site);
-  if (offered) switches.get(offered)?.focus();
-}
-
-/**
- * @param {string} site
- * @param {boolean} on
- */
-function switchSite(site, on) {
-  setAutomatic(site, on).finally(() => showSites());
-}
-
-byId("everywhere").addEventListener("change", () => switchSite(EVERY_SITE, byId("everywhere").checked));
-chrome.storage.onChanged.addListener(({ sites }) => sites && showSites());
 setUpConnection();
 await showMarks();
-await showSites(siteOf(new URLSearchParams(location.hash.slice(1)).get("site") ?? ""));
+await setUpSites();
