@@ -36,6 +36,8 @@ def test_saved_pages(browser, server, analyzer, shared_data, monkeypatch):
         assert report, f"{saved.name}: {browser.panel.inner_text()}"
         if browser.in_content_script("() => Published.isHere()", "") != bool(saved.gold):
             (undeclared if saved.gold else misjudged).append(saved.name)
+        if browser.in_content_script("() => Headlines.divide(false).length", ""):
+            wrong.append((saved.name, "taken for several stories"))
         if not saved.is_english_article:
             message = "not in English" if saved.gold else "not an article"
             if message not in browser.panel.inner_text() or browser.highlights:

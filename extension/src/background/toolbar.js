@@ -5,8 +5,8 @@ import { isAutomatic, siteOf } from "../sites.js";
 /** @import {Badge, Command, Trigger} from "../protocol.js" */
 
 /** Classic scripts that share one scope, in order of dependence. */
-const CONTENT_SCRIPTS = `pace reading fold capture align locate paint wording elements settings link sources watch
-  published correction card topics sentences library panel view analysis main`
+const CONTENT_SCRIPTS = `pace reading fold capture align locate paint wording elements settings link watch headlines
+  stories sources published correction card topics sentences library panel view analysis main`
   .split(/\s+/)
   .map((name) => `/src/content/${name}.js`);
 

@@ -27,6 +27,10 @@ var Analysis = class {
   #settings;
   /** The text whose stance is shown. */
   #judged = "";
+  /** @type {Story | null} The one that the panel is about. */
+  #story = null;
+  /** Whether the history may have it. */
+  #isForHistory = false;
   #isStale = false;
   #isRelocating = false;
   #updateDelayMs = Analysis.UPDATE_DELAY_MS.min;
@@ -49,9 +53,10 @@ var Analysis = class {
     this.#source = command.trigger === "selection" ? new SelectionSource(command.selection ?? "") : new ArticleSource();
     this.view = new View(command, signal, () => this.dismiss());
     this.#watch = new Watch(signal, {
+      mayStay: (isReplaced) => this.state === "shown" && (isReplaced || this.#source.isEndless),
       onLeave: () => this.close(),
       onRewrite: () => this.#relocate(),
-      onGrowth: () => this.#updateSoon(),
+      onGrowth: (hasMoved) => this.#updateSoon(hasMoved),
     });
     const onSettings = () => this.#onSettings();
     chrome.storage.onChanged.addListener(onSettings);
@@ -60,7 +65,7 @@ var Analysis = class {
   }
 
   get isLive() {
-    return this.state !== "closed" && !this.#watch.hasLeft;
+    return this.state !== "closed" && !this.#watch.hasLeft();
   }
 
   close() {
@@ -125,7 +130,7 @@ var Analysis = class {
       if (stage !== "analyzing" || this.state === "working") this.view.showProgress(Wording.STAGES[stage]);
     };
     const report = await Link.ask(kind, { ...body, sensitivity: this.#settings?.sensitivity }, { signal, onStage });
-    if (this.#watch.hasLeft) this.close();
+    if (this.#watch.hasLeft()) this.close();
     signal.throwIfAborted();
     this.view.showRecovered();
     return report;
@@ -152,8 +157,17 @@ var Analysis = class {
       return this.#showNothing(Wording.failure({ code: "page_changed" }));
     }
     if (located.length > this.#located.length) this.#updateDelayMs = min;
+    if (reports === fresh && this.#source.story !== this.#story) this.#turnTo(this.#source.story);
     this.state = "shown";
     await this.#show(reports, located);
+  }
+
+  /** @param {Story | null} story */
+  #turnTo(story) {
+    // The click, or the page's tags, vouched for the first story only.
+    this.#isForHistory = !this.#story || (story?.address === Watch.currentAddress() && Published.isHere());
+    [this.#story, this.#judged] = [story, ""];
+    this.view.forgetStory();
   }
 
   /** @param {AbortSignal} signal */
@@ -163,7 +177,7 @@ var Analysis = class {
     const isFirst = !this.#judged;
     this.view.showStance(await this.#ask("stance", { text: report.text }, signal));
     this.#judged = report.text;
-    if (isFirst && this.#source instanceof ArticleSource && report.text !== Analysis.#lastRead) {
+    if (isFirst && this.#isForHistory && report.text !== Analysis.#lastRead) {
       Analysis.#lastRead = report.text;
       // The server stores nothing unless the reader has turned the history on.
       Link.ask("history", Library.article(report)).catch(console.debug);
@@ -192,12 +206,15 @@ var Analysis = class {
     if (this.#isRelocating) return;
     this.#isRelocating = true;
     const { signal } = this.#lifetime;
-    const [reports, needed] = [this.#reports, Analysis.#found(this.#located) * Analysis.SAME_ARTICLE_SHARE];
+    const reports = this.#reports;
+    /** @param {Located[]} located An endless page may drop the stories that the reader has passed. */
+    const ofArticle = (located) => Analysis.#found(located.filter(({ report }) => report === reports[0]));
+    const needed = ofArticle(this.#located) * Analysis.SAME_ARTICLE_SHARE;
     const isStillHere = async () => {
       const located = await Pace.run(Locate.sentences(reports, this.#source.within), signal);
       if (reports !== this.#reports) return true;
       this.#show(reports, located);
-      return Analysis.#found(located) >= needed;
+      return ofArticle(located) >= needed;
     };
     try {
       if (!(await isStillHere()) && !(await Pace.sleep(Analysis.BLANK_MS, signal).then(isStillHere))) {
@@ -212,13 +229,19 @@ var Analysis = class {
     this.#updateSoon();
   }
 
-  #updateSoon() {
+  /** @param {boolean} isUrgent The page has gone on to another story, and the panel is still about the last. */
+  #updateSoon(isUrgent = false) {
     this.#isStale = true;
+    if (isUrgent) {
+      clearTimeout(this.#updateTimer);
+      [this.#updateTimer, this.#updateDelayMs] = [0, Analysis.UPDATE_DELAY_MS.min];
+    }
     if (this.#running || this.#updateTimer) return;
     if (this.state !== "shown" && !(this.state === "problem" && this.#looksLeft-- > 0)) return;
     this.#updateTimer = setTimeout(() => {
       this.#updateTimer = 0;
-      if (!this.#running && !this.#isRelocating) this.#run(true);
+      // Text that has taken the article's place is not ours to read. The watch will come to it.
+      if (!this.#running && !this.#isRelocating && !this.#watch.isRewritten) this.#run(true);
     }, this.#updateDelayMs);
   }
 

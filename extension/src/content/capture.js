@@ -14,15 +14,17 @@ var Capture = (() => {
     `id class role type lang rel href itemprop itemscope itemtype datetime aria-hidden
      data-component data-testid`.split(/\s+/),
   );
-  const META_NAMES = /^(og:(type|title|url|site_name|locale)|article:\w+_time|author|date(Published)?)$/i;
+  const SITE_META = /^og:(type|site_name|locale)$/i;
+  const STORY_META = /^(og:(title|url)|article:\w+_time|author|date(Published)?)$/i;
   const VOID_ELEMENTS = new Set("area br col hr img input source track wbr".split(" "));
 
   /**
-   * @param {Set<Element>} leftOut Elements whose markup is not wanted. Their paragraphs are still listed.
+   * @param {Focus} focus The markup of the other stories is left out. Their paragraphs are still listed.
    * @returns {Steps<Captured>}
    */
-  function* page(leftOut) {
-    const parts = [`<!doctype html><html${attributes(document.documentElement)}><head>${head()}</head>`];
+  function* page({ story, others: leftOut, isAlone }) {
+    const title = story.title.toWellFormed();
+    const parts = [`<!doctype html><html${attributes(document.documentElement)}><head>${head(title, isAlone)}</head>`];
     /** @type {Map<Element, string>} */
     const blocks = new Map();
     /** @type {ShadowRoot[]} */
@@ -54,13 +56,20 @@ var Capture = (() => {
     }
     // A script that cuts a teaser short can leave half of an emoji, which is not valid in UTF-8.
     const html = `${parts.join("")}</html>`.toWellFormed();
-    return { page: { html, title: document.title.toWellFormed(), url: address() }, paragraphs, roots };
+    const url = story.address.startsWith("http") ? withoutSecrets(story.address) : "";
+    return { page: { html, title, url }, paragraphs, roots };
   }
 
-  function head() {
-    const tags = [`<title>${escape(document.title)}</title>`];
+  /**
+   * @param {string} title
+   * @param {boolean} isAlone On an endless page the tags may be another story's.
+   */
+  function head(title, isAlone) {
+    const tags = [`<title>${escape(title)}</title>`];
+    /** @param {string} name */
+    const isWanted = (name) => SITE_META.test(name) || (isAlone && STORY_META.test(name));
     for (const meta of document.querySelectorAll("meta")) {
-      const key = ["property", "name", "itemprop"].find((key) => META_NAMES.test(meta.getAttribute(key) ?? ""));
+      const key = ["property", "name", "itemprop"].find((key) => isWanted(meta.getAttribute(key) ?? ""));
       if (key) tags.push(`<meta ${key}="${meta.getAttribute(key)}" content="${escape(meta.content)}">`);
     }
     return tags.join("");
@@ -78,8 +87,10 @@ var Capture = (() => {
       .join("");
   }
 
-  function address() {
-    return location.protocol.startsWith("http") ? location.origin + location.pathname + location.search : "";
+  /** @param {string} address Its fragment may hold a key, and it may begin with a password. */
+  function withoutSecrets(address) {
+    const { origin, pathname, search } = new URL(address);
+    return origin + pathname + search;
   }
 
   /** @param {string} text */

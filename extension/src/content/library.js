@@ -5,7 +5,7 @@ var Library = class {
   static PERSPECTIVES = 5;
 
   /** @type {import("../protocol.js").Report | null} */
-  report = null;
+  #report = null;
   #status = Elements.make("p", { class: "muted", role: "status" });
   #holder = Elements.make("div", { class: "perspectives", hidden: "" });
   // The library is none of the page's business. A closed root hides the frame, and the frame's origin hides its text,
@@ -33,20 +33,31 @@ var Library = class {
     return { text: report?.text, title: report?.title || undefined, url: report?.url || undefined };
   }
 
-  /** Says the same whether or not it was there already, because the page can read this. */
-  async #add() {
-    await Link.ask("save", Library.article(this.report));
-    return "Saved in your library, on this computer.";
+  /** @param {import("../protocol.js").Report} report What was said of another text no longer holds. */
+  follow(report) {
+    if (report?.text !== this.#report?.text && !this.#isWaiting) this.#status.textContent = "";
+    this.#report = report;
   }
 
-  #toggle() {
-    if (this.#holder.hidden) return this.#perform("Searching your library…", () => this.#search());
+  closePerspectives() {
     this.#hiding.replaceChildren();
     this.#setOpen(false);
   }
 
+  /** Says the same whether or not it was there already, because the page can read this. */
+  async #add() {
+    const article = Library.article(this.#report);
+    await Link.ask("save", article);
+    return `Saved in your library, on this computer${article.title ? `: “${article.title}”` : "."}`;
+  }
+
+  #toggle() {
+    if (this.#holder.hidden) return this.#perform("Searching your library…", () => this.#search());
+    this.closePerspectives();
+  }
+
   async #search() {
-    const query = { ...Library.article(this.report), k: Library.PERSPECTIVES };
+    const query = { ...Library.article(this.#report), k: Library.PERSPECTIVES };
     const found = await Link.ask("perspectives", query, { signal: this.#signal });
     const src = chrome.runtime.getURL("src/perspectives/perspectives.html");
     const frame = Elements.make("iframe", { src, title: "Other perspectives" });

@@ -4,6 +4,8 @@
  * @typedef {object} Source
  * @property {Range | null} within Where its sentences lie, if not anywhere on the page.
  * @property {ShadowRoot[]} roots Those in which new text may appear.
+ * @property {Story | null} story The one that was last analysed.
+ * @property {boolean} isEndless Whether the page holds several stories.
  * @property {(ask: AskForSentences, signal: AbortSignal, onlyIfNew: boolean) => Promise<Reports | null>} analyze
  * @property {(signal: AbortSignal) => Promise<boolean>} hasChanged Whether it differs from what was last sent.
  *
@@ -17,49 +19,64 @@ var ArticleSource = class {
   within = null;
   /** @type {ShadowRoot[]} */
   roots = [];
-  #sentHtml = "";
+  /** @type {Story | null} */
+  story = null;
+  #stories = new Stories();
+  /** @type {Captured & {story: Story} | null} */
+  #sent = null;
   /** The paragraphs of the page at the last answer, folded. */
   #known = new Set();
+  /** @type {Map<Story, Set<string>>} The paragraphs of each story that has been the article, folded. */
+  #bodies = new Map();
   /**
-   * From the first article found: the page's headlines, its body's markup, and the prose that was no part of it.
-   * @type {{headlines: Set<string | null>, look: string | undefined, clutter: Set<string>} | null}
+   * From the first article found: its body's markup, and the prose that was no part of it.
+   * @type {{look: string | undefined, clutter: Set<string>} | null}
    */
   #first = null;
 
+  get isEndless() {
+    return this.#stories.areSeveral;
+  }
+
   /** @type {Source["analyze"]} */
   async analyze(ask, signal, onlyIfNew) {
-    const headlines = new Set(Array.from(document.querySelectorAll("article h1"), (h1) => h1.textContent));
-    const { page, paragraphs, roots } = await Pace.run(Capture.page(this.#laterStories()), signal);
+    const captured = await this.#capture(signal);
+    if (!captured) return null;
+    const { page, paragraphs, roots, story } = captured;
     this.roots = roots;
-    if (onlyIfNew && paragraphs.every(({ folded }) => this.#known.has(folded))) return null;
-    this.#sentHtml = page.html;
+    if (onlyIfNew && story === this.story && paragraphs.every(({ folded }) => this.#known.has(folded))) return null;
+    this.#sent = captured;
     const reports = [await ask(page)];
     if (reports[0].status === "ok") {
       const { inside, outside } = await Pace.run(ArticleSource.#divide(paragraphs, reports[0].text), signal);
       const { look, clutter } = (this.#first ??= {
-        headlines,
         look: Align.commonest(inside.map(({ look }) => look)),
         clutter: new Set(outside.map(({ folded }) => folded)),
       });
-      // The server finds one article, and an endless page goes on with more paragraphs of the same kind.
-      const rest = outside.filter((each) => each.look === look && !clutter.has(each.folded));
+      this.#bodies.set(story, new Set(inside.map(({ folded }) => folded)));
+      const bodies = [...this.#bodies.values()];
+      // The server finds one article. The other stories of an endless page are marked, but have no say in its stance.
+      const rest = outside.filter(
+        (each) => (each.look === look && !clutter.has(each.folded)) || bodies.some((body) => body.has(each.folded)),
+      );
       if (rest.length) reports.push(await ask({ text: rest.map(({ text }) => text).join("\n\n") }));
     }
-    this.#known = new Set(paragraphs.map(({ folded }) => folded));
+    [this.story, this.#known] = [story, new Set(paragraphs.map(({ folded }) => folded))];
     return reports;
   }
 
   /** @type {Source["hasChanged"]} */
   async hasChanged(signal) {
-    return (await Pace.run(Capture.page(this.#laterStories()), signal)).page.html !== this.#sentHtml;
+    return (await this.#capture(signal))?.page.html !== this.#sent?.page.html;
   }
 
-  /** Stories that were loaded under the first. Their sentences are marked, but they have no say in its stance. */
-  #laterStories() {
-    const headlines = Array.from(document.querySelectorAll("article h1"));
-    const ours = headlines.filter((h1) => this.#first?.headlines.has(h1.textContent));
-    const stories = ours.length ? headlines.map((h1) => h1.closest("article") ?? h1) : [];
-    return new Set(stories.filter((story) => !ours.some((h1) => story.contains(h1))));
+  /**
+   * While the page's address is of something that we cannot find on it, we keep to what we had.
+   * @param {AbortSignal} signal
+   */
+  async #capture(signal) {
+    const focus = this.#stories.focus();
+    return focus ? { ...(await Pace.run(Capture.page(focus), signal)), story: focus.story } : this.#sent;
   }
 
   /**
@@ -85,6 +102,8 @@ var SelectionSource = class {
   roots = [];
   /** @type {Range | null} */
   within = null;
+  story = null;
+  isEndless = false;
   #text;
 
   /** @param {string} browsersCopy It has lost its line breaks, so the page's own selection is better. */

@@ -115,13 +115,19 @@ var View = class {
     if (sample) this.#panel.matchTheme(sample);
     this.#located = new Map(located.map((each) => [each.key, each]));
     this.#hiddenTypes = hiddenTypes;
-    this.#library.report = located[0]?.report;
+    this.#library.follow(located[0]?.report);
     return this.#draw();
   }
 
   /** @param {import("../protocol.js").Report} report */
   showStance(report) {
     this.#panel.keepingFocus(() => this.#topics.show(report));
+  }
+
+  /** Takes down what was said about the last story. */
+  forgetStory() {
+    this.#topics.reset();
+    this.#library.closePerspectives();
   }
 
   /** Takes down the notice of a wait or a failure that is over. */

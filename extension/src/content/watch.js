@@ -14,21 +14,26 @@ var Watch = class {
   /** @type {Set<Node>} */
   #added = new Set();
   #wasClicked = false;
+  #hasMoved = false;
   #timer = 0;
   #signal;
   #handlers;
 
   /**
    * @param {AbortSignal} signal Ends the watch.
-   * @param {{onLeave: () => void, onRewrite: () => void, onGrowth: () => void}} handlers
+   * @param {object} handlers
+   * @param {(isReplaced: boolean) => boolean} handlers.mayStay Whether a new address leaves the marks in place.
+   * @param {() => void} handlers.onLeave
+   * @param {() => void} handlers.onRewrite
+   * @param {(hasMoved: boolean) => void} handlers.onGrowth
    */
   constructor(signal, handlers) {
     this.#signal = signal;
     this.#handlers = handlers;
-    const check = () => this.hasLeft && handlers.onLeave();
+    /** @param {Event & {navigationType?: string}} event */
+    const check = ({ navigationType }) => this.hasLeft(navigationType === "replace") && handlers.onLeave();
     // A content script cannot see the page call pushState. Without the Navigation API, the next mutation tells us.
     const { navigation } = /** @type {{navigation?: EventTarget}} */ (window);
-    navigation?.addEventListener("currententrychange", (event) => this.#excuseTidying(event), { signal });
     navigation?.addEventListener("currententrychange", check, { signal });
     addEventListener("popstate", check, { signal });
     addEventListener("pagehide", handlers.onLeave, { signal });
@@ -46,8 +51,22 @@ var Watch = class {
     return location.href.replace(/#(?![/!]).*/, "");
   }
 
-  get hasLeft() {
-    return Watch.currentAddress() !== this.#address;
+  /**
+   * Takes a new address for this page's own if it can. Should the story change with it, its text tells us.
+   * @param {boolean} isReplaced Whether it came by replaceState, with which sites also add and strip tracking parameters.
+   */
+  hasLeft(isReplaced = false) {
+    if (Watch.currentAddress() === this.#address) return false;
+    const [before, now] = [new URL(this.#address), new URL(Watch.currentAddress())];
+    const isTidied = isReplaced && before.pathname === now.pathname && before.hash === now.hash;
+    if (!isTidied && !this.#handlers.mayStay(isReplaced)) return true;
+    [this.#address, this.#hasMoved] = [now.href, true];
+    this.#checkSoon();
+    return false;
+  }
+
+  get isRewritten() {
+    return this.#followed.some(({ ranges, written }) => !ranges[0].startContainer.isConnected || ranges.join("") !== written);
   }
 
   /**
@@ -64,16 +83,6 @@ var Watch = class {
     if (this.#followed.length) this.#checkSoon();
   }
 
-  /**
-   * Sites add and strip tracking parameters with replaceState. If the story changes with them, its text tells us.
-   * @param {Event & {navigationType?: string}} event
-   */
-  #excuseTidying({ navigationType }) {
-    const [before, now] = [new URL(this.#address), new URL(Watch.currentAddress())];
-    const onlyQuery = before.pathname === now.pathname && before.hash === now.hash;
-    if (navigationType === "replace" && onlyQuery) this.#address = now.href;
-  }
-
   /** @param {Node} root */
   #observe(root) {
     this.#observer.observe(root, { subtree: true, childList: true, characterData: true });
@@ -81,7 +90,7 @@ var Watch = class {
 
   /** @param {MutationRecord[]} records */
   #onMutation(records) {
-    if (this.hasLeft) return this.#handlers.onLeave();
+    if (this.hasLeft()) return this.#handlers.onLeave();
     for (const { type, target, addedNodes } of records) {
       for (const node of type === "characterData" ? [target] : addedNodes) {
         if (this.#added.size <= Watch.MAX_ADDED_NODES) this.#added.add(node);
@@ -104,14 +113,12 @@ var Watch = class {
   #checkSoon() {
     if (this.#signal.aborted || document.hidden) return;
     this.#timer ||= setTimeout(() => {
+      const hasMoved = this.#hasMoved;
       const hasGrown =
         this.#wasClicked || this.#added.size > Watch.MAX_ADDED_NODES || [...this.#added].some(Watch.#mayHoldProse);
-      [this.#timer, this.#wasClicked, this.#added] = [0, false, new Set()];
-      const isRewritten = this.#followed.some(
-        ({ ranges, written }) => !ranges[0].startContainer.isConnected || ranges.join("") !== written,
-      );
-      if (isRewritten) this.#handlers.onRewrite();
-      else if (hasGrown) this.#handlers.onGrowth();
+      [this.#timer, this.#wasClicked, this.#hasMoved, this.#added] = [0, false, false, new Set()];
+      if (this.isRewritten) this.#handlers.onRewrite();
+      else if (hasGrown || hasMoved) this.#handlers.onGrowth(hasMoved);
     }, Watch.SETTLE_MS);
   }
 
