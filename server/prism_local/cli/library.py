@@ -62,7 +62,7 @@ def add(
 
     def add_one(importer: "Importer", name: str) -> None:
         if name.lower().startswith(("http://", "https://")):
-            if is_feed((page := download(name, MAX_MARKUP_BYTES)).body):
+            if is_feed((page := download(name, MAX_MARKUP_BYTES)).text):
                 follow(importer, name, label, page)
                 _warn(f"Following {name}. `prism-local library sync` fetches its new entries.")
             else:

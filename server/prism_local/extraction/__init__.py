@@ -27,9 +27,9 @@ def extract_article(html: str | bytes, url: str | None = None) -> Article | None
     from prism_local.extraction.body import select_body
     from prism_local.extraction.page import read_page
     from prism_local.extraction.verdict import is_article
-    from prism_local.text.decoding import decode
+    from prism_local.text.decoding import decode_page
 
-    page = read_page(decode(html) if isinstance(html, bytes) else html)
+    page = read_page(decode_page(html) if isinstance(html, bytes) else html)
     body = select_body(page)
     if not is_article(page, body, url):
         return None

@@ -14,10 +14,12 @@ from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.extraction.page import read_page
 from prism_local.inputs.articles import storable
 from prism_local.inputs.copies import address_key, digest
-from prism_local.text.decoding import decode
+from prism_local.inputs.fetching import Download
 
 _FIRST_TAG = re.compile(r"<!--.*?-->|<([A-Za-z][\w:]*)", re.DOTALL)
 _LONG_ENTITY = re.compile("<!ENTITY[^>]{80}")
+_UTF_8 = {"content-type": "application/xml; charset=utf-8"}
+"""Tells feedparser that the text is decoded already, whatever it declares."""
 
 
 @dataclass(frozen=True)
@@ -32,22 +34,25 @@ class Entry:
     date: str | None
 
 
-def is_feed(body: bytes) -> bool:
+def is_feed(text: str) -> bool:
     """By its first element, as servers give feeds every media type."""
-    tags = (match[1] for match in _FIRST_TAG.finditer(decode(body[:8192])) if match[1])
+    tags = (match[1] for match in _FIRST_TAG.finditer(text[:8192]) if match[1])
     return next(tags, "").rpartition(":")[2].lower() in ("rss", "feed", "rdf")
 
 
-def read_entries(body: bytes, url: str) -> list[Entry]:
-    if len(body) > MAX_MARKUP_BYTES:
+def read_entries(page: Download) -> list[Entry]:
+    text, url = page.text, page.url
+    if len(page.body) > MAX_MARKUP_BYTES:
         raise TooLargeError(f"{url} is above the limit of 5 MB for a feed.")
-    if not is_feed(body):
+    if not is_feed(text):
         raise InputError(f"{url} is not an RSS or Atom feed. Check the address.")
-    if _LONG_ENTITY.search(decode(body)):
+    if _LONG_ENTITY.search(text):
         raise InputError(f"{url} defines long XML entities, which could expand without limit. It was not read.")
     try:
         # Given bytes rather than a stream, feedparser would try them as a file name.
-        feed = feedparser.parse(io.BytesIO(body), resolve_relative_uris=False, sanitize_html=False)
+        feed = feedparser.parse(
+            io.BytesIO(text.encode()), response_headers=_UTF_8, resolve_relative_uris=False, sanitize_html=False
+        )
     except (ValueError, OverflowError) as error:  # such as for a character reference past the end of Unicode
         raise InputError(f"{url} is a damaged feed: {error}.") from error
     if feed.bozo and not feed.entries:

@@ -19,6 +19,7 @@ from requests.adapters import HTTPAdapter
 from requests.utils import select_proxy
 
 from prism_local.errors import InputError
+from prism_local.text.decoding import decode_page
 
 TIMEOUT_S = 30
 """For the whole download, from finding the host to the last byte."""
@@ -49,11 +50,9 @@ class Download:
     def media_type(self) -> str:
         return self.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
-
-def fetch(url: str, max_bytes: int) -> tuple[bytes, str]:
-    """The body and its media type."""
-    page = download(url, max_bytes)
-    return page.body, page.media_type
+    @property
+    def text(self) -> str:
+        return decode_page(self.body, self.headers.get("Content-Type"))
 
 
 def download(url: str, max_bytes: int, headers: Mapping[str, str] | None = None, origin: str | None = None) -> Download:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from prism_local.errors import InputError, TooLargeError
 from prism_local.extraction import MAX_MARKUP_BYTES, extract_article
 from prism_local.inputs.articles import NewArticle
-from prism_local.text.decoding import decode
+from prism_local.text.decoding import decode, decode_page
 
 if TYPE_CHECKING:
     from prism_local.inputs.fetching import Download
@@ -40,10 +40,10 @@ def read_source(name: str) -> Source:
     if name == "-":
         return _as_source("Standard input", sys.stdin.buffer.read(MAX_MARKUP_BYTES + 1), is_html=False)
     if name.lower().startswith(("http://", "https://")):
-        from prism_local.inputs.fetching import fetch  # Files have no use for an HTTP client.
+        from prism_local.inputs.fetching import download  # Files have no use for an HTTP client.
 
-        data, media_type = fetch(name, MAX_MARKUP_BYTES)
-        return _as_source(name, data, is_html=media_type in _HTML_TYPES, url=name)
+        page = download(name, MAX_MARKUP_BYTES)
+        return _as_source(name, page.body, page.media_type in _HTML_TYPES, name, page.headers.get("Content-Type"))
     try:
         with open(name, "rb") as file:
             data = file.read(MAX_MARKUP_BYTES + 1)
@@ -64,7 +64,7 @@ def read_article(name: str) -> NewArticle:
 def downloaded_article(url: str, page: "Download") -> NewArticle:
     if len(page.body) > MAX_MARKUP_BYTES:
         raise TooLargeError(f"{url} is above the limit of 5 MB.")
-    content = decode(page.body)
+    content = page.text
     if page.media_type == "text/plain" and not looks_like_html(content):
         return NewArticle(content, url=url)
     if "html" not in page.media_type and not looks_like_html(content):
@@ -82,10 +82,15 @@ def looks_like_html(content: str) -> bool:
     return bool(_HTML_START.match(content))
 
 
-def _as_source(label: str, data: bytes, is_html: bool, url: str | None = None) -> Source:
+def _as_source(
+    label: str, data: bytes, is_html: bool, url: str | None = None, content_type: str | None = None
+) -> Source:
     if len(data) > MAX_MARKUP_BYTES:
         raise TooLargeError(f"{label} is above the limit of 5 MB. Give the text of one article.")
     content = decode(data)
+    is_html = is_html or looks_like_html(content)
+    if is_html or url:
+        content = decode_page(data, content_type)
     for kind, signature in _OTHER_FORMATS.items():
         if signature.match(content):
             raise InputError(f"{label} is {kind}, which cannot be analysed. Save it as UTF-8 text or as HTML.")
@@ -93,4 +98,4 @@ def _as_source(label: str, data: bytes, is_html: bool, url: str | None = None) -
         raise InputError(f"{label} is empty. Give the text or HTML of an article.")
     # As in Python's text mode, so that an article has the same offsets whichever system saved it.
     content = re.sub("\r\n?", "\n", content)
-    return Source(content, is_html or looks_like_html(content), url)
+    return Source(content, is_html, url)

@@ -44,7 +44,7 @@ def unfollow(library: Library, url: str) -> None:
 
 def follow(importer: Importer, url: str, lean: float | None, page: Download) -> None:
     """Takes the entries of a feed just downloaded, and keeps it for `sync`. A lean labels its earlier entries too."""
-    entries, db = read_entries(page.body, page.url), importer.library.db
+    entries, db = read_entries(page), importer.library.db
     with writing(db):
         db.execute("INSERT OR IGNORE INTO feeds (url) VALUES (?)", [url])
         if lean is not None:
@@ -63,7 +63,7 @@ def sync(importer: Importer, feed: Feed) -> None:
     if page.status == 304:
         importer.library.db.execute("UPDATE feeds SET synced_at = ? WHERE url = ?", [now(), feed.url])
     else:
-        _take(importer, feed, page, read_entries(page.body, page.url))
+        _take(importer, feed, page, read_entries(page))
 
 
 def _take(importer: Importer, feed: Feed, page: Download, entries: list[Entry]) -> None:

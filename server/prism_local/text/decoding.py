@@ -12,6 +12,14 @@ def decode(data: bytes) -> str:
     return (data and UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup) or ""
 
 
+def decode_page(data: bytes, content_type: str | None = None) -> str:
+    """Reads a page, a feed or any download as a browser does: by its byte-order mark, header or declaration."""
+    from w3lib.encoding import html_to_unicode
+
+    # Where nothing is declared, the address's country guides the guess. With none, "£5" is read as Polish.
+    return html_to_unicode(content_type, data, url="https://example.uk")[1]
+
+
 def decoded_lines(path: Path) -> Iterator[str]:
     """Each line as `decode` reads it, so that one stray byte cannot garble the rest of a corpus."""
     from bs4.dammit import EncodingDetector
