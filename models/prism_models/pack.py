@@ -2,16 +2,19 @@
 
 import hashlib
 import json
-import math
 import re
+import sys
 import unicodedata
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from prism_models.errors import PackError
 from prism_models.runtime.checkpoint import SHIPPED
 from prism_models.runtime.surrogates import find_surrogate
+from prism_models.runtime.validation import Record, fault, validated
 
 FORMAT = 1
 DEFAULT_PACK = SHIPPED / "topics.json"
@@ -80,15 +83,43 @@ class Pack:
                 raise PackError(f"{path} is not a topic pack: it has no '{key}' field.")
         if given.pop("format") not in (FORMAT, str(FORMAT)):
             raise PackError(f"{path} is not in pack format {FORMAT}. Upgrade prism-local to use it.")
-        if not isinstance(given["topics"], list) or not 0 < len(given["topics"]) <= MAX_TOPICS:
-            raise PackError(f"{path} needs a list of `topics`: at least one topic, and at most {MAX_TOPICS:,}.")
-        topics = [_topic(topic, f"{path}: topic {number}") for number, topic in enumerate(given["topics"], 1)]
+        head = _validated(given, _WrittenPack, str(path))
+        topics = [_topic(topic, f"{path}: topic {number}") for number, topic in enumerate(head.topics, 1)]
         first: dict[str, int] = {}
         for number, topic in enumerate(topics, 1):
             if first.setdefault(topic.id, number) != number:
                 raise PackError(f"{path}: topics {first[topic.id]} and {number} each need a different `id`.")
-        name, embedder = (_text(given, key, str(path)) for key in ("name", "embedder"))
-        return cls(name, embedder, topics, str(given.get("source") or ""), _extra(given, cls))
+        return cls(head.name, head.embedder, topics, str(head.source), _extra(given, cls))
+
+
+_Words = Annotated[
+    str, fault(f"needs a `{{}}` of 1 to {MAX_FIELD_CHARS} characters, in quotes.", max_length=MAX_FIELD_CHARS)
+]
+_Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+_Number = Annotated[_Finite | bool, fault("needs a number for `{}`, or no such field.")]
+_Topics = Annotated[
+    list[Any],
+    fault(f"needs a list of `topics`: at least one topic, and at most {MAX_TOPICS:,}.", max_length=MAX_TOPICS),
+]
+
+
+@dataclass
+class _WrittenPack:
+    name: _Words
+    embedder: _Words
+    topics: _Topics
+    source: Any = ""
+
+
+@dataclass
+class _WrittenTopic:
+    id: _Words
+    name: _Words
+    left: _Words
+    right: _Words
+    articles: _Number = 0
+    dispersion: _Number = 0
+    origin: Any = ""
 
 
 def slug(name: str) -> str:
@@ -112,39 +143,34 @@ def _read_object(path: Path) -> dict[str, Any]:
     return given
 
 
+def _validated(given: dict[str, Any], kind: type[Record], place: str) -> Record:
+    """An empty field counts as absent."""
+    tidy = {item.name: given.get(item.name) for item in fields(kind)}
+    for key, value in tidy.items():
+        if isinstance(value, str) and key not in ("source", "origin"):
+            if find_surrogate(value) is not None:
+                raise PackError(f"{place} has half of a surrogate pair in its `{key}`. Remove it.")
+            # Pasted text brings no-break spaces and line ends.
+            value = " ".join(unicodedata.normalize("NFC", value).split())
+        tidy[key] = value or None
+    return validated(tidy, kind, lambda message: PackError(f"{place} {message}"), strict=False)
+
+
 def _topic(given: object, place: str) -> Topic:
     if not isinstance(given, dict):
         raise PackError(f"{place} must be an object with `id`, `name`, `left` and `right`.")
-    id, name, left, right = (_text(given, key, place) for key in ("id", "name", "left", "right"))
-    if slug(left) == slug(right):
+    written = _validated(given, _WrittenTopic, place)
+    if slug(written.left) == slug(written.right):
         raise PackError(f"{place} has the same `left` and `right`. Give each side its own position.")
-    articles, dispersion = (_number(given, key, place) for key in ("articles", "dispersion"))
     description, extra = given.get("description", ""), _extra(given, Topic)
     if "description" in given and not _is_description(description):  # Then it is a field of the user's own.
         description, extra = "", extra | {"description": description}
-    return Topic(id, name, left, right, int(articles), dispersion, str(given.get("origin") or ""), description, extra)
+    mining = int(written.articles), float(written.dispersion), str(written.origin)
+    return Topic(written.id, written.name, written.left, written.right, *mining, description, extra)
 
 
 def _is_description(value: object) -> bool:
     return isinstance(value, str) and 0 < len(value.strip()) <= MAX_DESCRIPTION_CHARS and find_surrogate(value) is None
-
-
-def _text(given: dict[str, Any], key: str, place: str) -> str:
-    value = given.get(key)
-    if not isinstance(value, str) or not 0 < len(value.strip()) <= MAX_FIELD_CHARS:
-        raise PackError(f"{place} needs a `{key}` of 1 to {MAX_FIELD_CHARS} characters, in quotes.")
-    if find_surrogate(value) is not None:
-        raise PackError(f"{place} has half of a surrogate pair in its `{key}`. Remove it.")
-    return " ".join(unicodedata.normalize("NFC", value).split())  # Pasted text brings no-break spaces and line ends.
-
-
-def _number(given: dict[str, Any], key: str, place: str) -> float:
-    try:
-        if math.isfinite(value := float(given.get(key) or 0)):
-            return value
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise PackError(f"{place} needs a number for `{key}`, or no such field.")
 
 
 def _extra(given: dict[str, Any], kind: type[Topic | Pack]) -> dict[str, Any]:

@@ -53,6 +53,11 @@ def test_any_other_description_is_kept_as_a_field_of_the_users(tmp_path, own):
     assert json.loads(pack.to_bytes())["topics"][0]["description"] == own
 
 
+def test_numbers_may_be_in_quotes_or_empty(tmp_path):
+    (topic,) = described(tmp_path, articles=" 12", dispersion="").topics
+    assert (topic.articles, topic.dispersion) == (12, 0)
+
+
 def test_pasted_text_reads_as_typed_text(tmp_path):
     (tmp_path / "pack.json").write_text(json.dumps(PACK | {"topics": [TOPIC | {"name": " Cafe\u0301\xa0tax\n"}]}))
     assert Pack.load(tmp_path / "pack.json").topics[0].name == "Caf\xe9 tax"
@@ -88,6 +93,8 @@ def test_any_edit_is_refused_or_survives_saving(tmp_path, to_pack, to_topic):
         (PACK | {"topics": [TOPIC | {"left": "no"}]}, "the same `left` and `right`"),
         (PACK | {"topics": [TOPIC | {"name": "\ud83d"}]}, "surrogate"),
         (PACK | {"topics": [TOPIC | {"articles": "many"}]}, "number for `articles`"),
+        (PACK | {"topics": [TOPIC | {"dispersion": "nan"}]}, "number for `dispersion`"),
+        (PACK | {"name": 7}, "needs a `name`"),
         (PACK | {"topics": [TOPIC] * 10_001}, "at most 10,000"),
     ],
 )

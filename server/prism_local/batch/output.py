@@ -61,7 +61,7 @@ class Output:
         if existing and (changed := [name for name, value in identity.items() if earlier.get(name) != value]):
             raise InputError(
                 f"{existing[0]} comes from a run with another {' and another '.join(changed)}, so this one cannot "
-                "resume it. Delete it, or choose another name."
+                "resume it. It was left as it is. Finish it as it was begun, choose another name, or delete it."
             )
         with _writing(self.path):
             if holds_data(self._stream):

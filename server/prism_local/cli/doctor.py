@@ -25,7 +25,7 @@ def doctor(port: int | None, device: str, models: Path | None, pack: Path | None
     """
     from prism_local.system import checks
 
-    with suppress(PrismError, OSError):  # The check of the folder reports it.
+    with suppress(PrismError, OSError):  # The check of the records reports it.
         port = port or last_port()
     port = port or DEFAULT_PORT
     planned = {
@@ -35,6 +35,7 @@ def doctor(port: int | None, device: str, models: Path | None, pack: Path | None
         "Pack": checks.check_pack(pack),
         "Token": checks.check_token(),
         "Folder": checks.check_folder(),
+        "Records": checks.check_records(),
         "Port": checks.check_port(port),
         "Extension": checks.check_extension(port),
         "Autostart": checks.check_autostart(),

@@ -23,7 +23,7 @@ from prism_local.inputs.tables import Columns
 from prism_local.library.articles import Source
 from prism_local.library.diversify import DEFAULT_K, MAX_K
 from prism_local.library.exporting import write_export
-from prism_local.library.history import history_is_on, set_history
+from prism_local.userdata.history import history_is_on, set_history
 from prism_local.userdata.packs import DEFAULT_NAME, shelved
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.store import model_folder

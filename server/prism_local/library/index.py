@@ -5,6 +5,7 @@ The graph is only a cache. Whatever it lacks, because it is missing, outdated or
 
 import hashlib
 import threading
+from dataclasses import dataclass
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -14,7 +15,8 @@ import numpy as np
 
 from prism_local.library.database import LibraryError
 from prism_local.library.store import Library
-from prism_local.userdata.storage import locked, read_record, write_record
+from prism_local.userdata.records import Format
+from prism_local.userdata.storage import locked
 from prism_models.runtime.files import replacing
 
 MAX_EXACT = 20_000
@@ -22,6 +24,19 @@ MAX_EXACT = 20_000
 LINKS, BUILD_BREADTH, SEARCH_BREADTH = 16, 100, 400
 """hnswlib's M, ef_construction and ef."""
 GRAPH, RECORD = "index.hnsw", "index.json"
+
+
+@dataclass(frozen=True)
+class _Built:
+    """What the graph was built from."""
+
+    generation: str
+    last_id: int
+    width: int
+    sha256: str
+
+
+_BUILT = Format(_Built, "Search is exact until you run `prism-local library reindex`.")
 
 
 class VectorIndex:
@@ -52,10 +67,10 @@ class VectorIndex:
         return sorted(found, key=lambda pair: (-pair[1], pair[0]))[:count]
 
     def _catch_up(self, library: Library, width: int) -> None:
-        state = library.generation(), _record(library)
+        state = library.generation(), (record := _record(library))
         if state != self._state:
-            self._graph = _load(library.folder, state[1])
-            self._last_id = 0 if self._graph is None else state[1]["last_id"]
+            self._graph = _load(library.folder, record)
+            self._last_id = record.last_id if record and self._graph is not None else 0
             self._ids, self._vectors = np.empty(0, np.int64), np.empty((0, width), np.float32)
             self._state = state
         if rows := list(library.vectors(self._last_id)):
@@ -65,7 +80,7 @@ class VectorIndex:
 
 
 def wants_graph(library: Library) -> bool:
-    covered = _record(library).get("last_id", 0)
+    covered = record.last_id if (record := _record(library)) else 0
     return library.db.table("vectors").count_where("id > ?", [covered]) >= MAX_EXACT
 
 
@@ -77,9 +92,9 @@ def build_graph(library: Library, afresh: bool = False) -> None:
     """Brings the graph up to date with SQLite, in one step."""
     import hnswlib
 
-    generation, record = library.generation(), {} if afresh else _record(library)
+    generation, record = library.generation(), None if afresh else _record(library)
     graph = _load(library.folder, record)
-    rows = library.vectors(0 if graph is None else record["last_id"])
+    rows = library.vectors(record.last_id if record and graph is not None else 0)
     last_id = 0
     while batch := list(islice(rows, MAX_EXACT)):
         ids, vectors = zip(*batch, strict=True)
@@ -92,8 +107,7 @@ def build_graph(library: Library, afresh: bool = False) -> None:
     with locked("library"):  # Wiping holds it too, so no deleted vector is written after its file was removed.
         if last_id and library.generation() == generation:
             checksum = _save(graph, library.folder)
-            fields = {"generation": generation, "last_id": last_id, "width": graph.dim, "sha256": checksum}
-            write_record(library.folder / RECORD, **fields)
+            _BUILT.write(library.folder / RECORD, _Built(generation, last_id, graph.dim, checksum))
 
 
 def _save(graph: Any, folder: Path) -> str:
@@ -104,23 +118,23 @@ def _save(graph: Any, folder: Path) -> str:
         return _checksum(draft)
 
 
-def _record(library: Library) -> dict[str, Any]:
-    record = read_record(library.folder / RECORD)
-    return record if record.get("generation") == library.generation() else {}
+def _record(library: Library) -> _Built | None:
+    record = _BUILT.read(library.folder / RECORD)
+    return record if record and record.generation == library.generation() else None
 
 
-def _load(folder: Path, record: dict[str, Any]) -> Any:
+def _load(folder: Path, record: _Built | None) -> Any:
     if not record or not has_hnswlib():
         return None
     import hnswlib
 
     with locked("library"):
         # hnswlib trusts the file, and can crash the process on a damaged one.
-        if not (folder / GRAPH).exists() or _checksum(folder / GRAPH) != record["sha256"]:
-            if read_record(folder / RECORD) == record:
+        if not (folder / GRAPH).exists() or _checksum(folder / GRAPH) != record.sha256:
+            if _BUILT.read(folder / RECORD) == record:
                 (folder / RECORD).unlink()  # So that the next import builds it again.
             return None
-        graph = hnswlib.Index("ip", record["width"])
+        graph = hnswlib.Index("ip", record.width)
         graph.load_index(str(folder / GRAPH))
     graph.set_ef(SEARCH_BREADTH)
     return graph

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from prism_local.analyzer import Analyzer
-from prism_local.errors import InputError
 from prism_local.inputs.articles import NewArticle
 from prism_local.inputs.copies import address_key, is_copy, word_runs
 from prism_local.language import is_foreign
 from prism_local.library.articles import Article
-from prism_local.library.diversify import DEFAULT_K, MAX_K, diversify
+from prism_local.library.diversify import DEFAULT_K, diversify
 from prism_local.library.index import VectorIndex
 from prism_local.library.leads import embed_leads
 from prism_local.library.stances import Stance, stance_of
@@ -32,8 +31,6 @@ def find_perspectives(
     library: Library, index: VectorIndex, analyzer: Analyzer, query: NewArticle, k: int = DEFAULT_K
 ) -> dict[str, Any]:
     """The reply of `POST /v1/library/perspectives`. The query is not stored."""
-    if isinstance(k, bool) or not isinstance(k, int) or not 1 <= k <= MAX_K:
-        raise InputError(f"`k` must be a whole number from 1 to {MAX_K}.")
     size, near = library.count(), {}
     if size and not is_foreign(query.text):  # To an English embedder, all texts in another language look alike.
         library.refresh_vectors(analyzer.embedder)

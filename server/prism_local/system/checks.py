@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from packaging.requirements import Requirement
 
@@ -17,10 +17,13 @@ from prism_local.errors import PrismError
 from prism_local.system.entries import login_entry
 from prism_local.system.extension_folder import BROWSERS, default_folder
 from prism_local.system.port import is_listening, question_holder
-from prism_local.userdata.chosen_pack import read_choice
+from prism_local.userdata.chosen_pack import CHOSEN_PACK, CHOSEN_PACK_FILE, read_choice
+from prism_local.userdata.corrections import CORRECTION, correction_files
+from prism_local.userdata.history import HISTORY, HISTORY_FILE
 from prism_local.userdata.paths import home
-from prism_local.userdata.settings import last_port
-from prism_local.userdata.storage import read_record
+from prism_local.userdata.records import Format
+from prism_local.userdata.settings import SETTINGS, SETTINGS_FILE
+from prism_local.userdata.tokens import TOKEN, TOKEN_FILE, stored_token
 from prism_models.pack import DEFAULT_PACK, Pack
 from prism_models.runtime.checkpoint import SHIPPED
 from prism_models.runtime.device import load_on_device
@@ -114,19 +117,21 @@ def check_pack(given: Path | None) -> Findings:
 
 
 def check_token() -> Findings:
-    if _stored_token():
+    if TOKEN.load(home() / TOKEN_FILE):
         yield Finding("ok", f"Stored in {home()}.")
-    elif (home() / "token.json").exists():
-        fix = "Run `prism-local token --rotate`, and reload or pair the extension."
-        yield Finding("FAIL", f"{home() / 'token.json'} is damaged.", fix)
     else:
         yield Finding("note", "There is none yet. `prism-local serve` makes it.")
 
 
-def _stored_token() -> str | None:
-    """Unlike `current_token`, this makes none."""
-    token = read_record(home() / "token.json").get("token")
-    return token if isinstance(token, str) and token.isascii() else None
+def check_records() -> Findings:
+    """Says nothing of those that can be read."""
+    named: dict[str, Format[Any]] = {SETTINGS_FILE: SETTINGS, HISTORY_FILE: HISTORY, CHOSEN_PACK_FILE: CHOSEN_PACK}
+    stored = {home() / name: format for name, format in named.items()} | dict.fromkeys(correction_files(), CORRECTION)
+    for path, format in stored.items():
+        try:
+            format.load(path)
+        except PrismError as error:
+            yield Finding("FAIL", str(error))
 
 
 def check_folder() -> Findings:
@@ -141,14 +146,12 @@ def check_folder() -> Findings:
         yield Finding("note", f"{folder} is writable. Its access list was not checked.")
     else:
         yield from _check_privacy(folder)
-    if folder.is_dir():
-        last_port()  # Raises if the settings cannot be read.
 
 
 def _check_privacy(folder: Path) -> Findings:
     status, quoted = folder.stat(), shlex.quote(str(folder))
     # In a closed folder nothing is exposed; an open token is still one careless copy from it.
-    at_risk = folder.iterdir() if status.st_mode & 0o011 else folder.glob("token.json")
+    at_risk = folder.iterdir() if status.st_mode & 0o011 else folder.glob(TOKEN_FILE)
     exposed = sorted(path.name for path in at_risk if path.exists() and path.stat().st_mode & 0o066)
     rotate = ", then `prism-local token --rotate`" if any(n.startswith(("token", "extension")) for n in exposed) else ""
     if status.st_uid != os.getuid():
@@ -171,7 +174,7 @@ def check_port(port: int) -> Findings:
         bind(port).close()
         yield Finding("note", f"{port} is free: the server is not running.", f"Run `prism-local serve --port {port}`.")
         return
-    health, proven = question_holder(port, _stored_token())
+    health, proven = question_holder(port, stored_token())
     elsewhere = "Stop that program, or run `prism-local serve --port` with another port."
     if not health:
         yield Finding("FAIL", f"Another program holds port {port}.", elsewhere)
@@ -192,7 +195,7 @@ def check_extension(port: int) -> Findings:
         if (folder := default_folder(browser)).is_dir():
             try:
                 config = json.loads((folder / "config.json").read_bytes())
-                current = (config["port"], config["token"]) == (port, _stored_token())
+                current = (config["port"], config["token"]) == (port, stored_token())
             except (FileNotFoundError, ValueError, KeyError, TypeError):
                 current = False
             if current:

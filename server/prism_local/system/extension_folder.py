@@ -1,12 +1,15 @@
 """Writes the folder that a browser loads: the extension, with this user's port and token."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from prism_local.errors import InputError
 from prism_local.userdata.paths import home
-from prism_local.userdata.storage import locked, read_record, write_private, write_record
+from prism_local.userdata.records import Format
+from prism_local.userdata.settings import Port
+from prism_local.userdata.storage import locked, write_private
 from prism_local.userdata.tokens import current_token
 
 LOAD_STEPS = {
@@ -30,6 +33,15 @@ _SOURCE_FOLDERS = ("src", "icons")
 _MARKER = "written-by-prism-local.json"
 
 
+@dataclass(frozen=True)
+class _Written:
+    browser: str
+    port: Port
+
+
+_WRITTEN = Format(_Written, "That folder is not kept up to date until you run `prism-local extension`.")
+
+
 def default_folder(browser: str) -> Path:
     return home() / f"extension-{browser}"
 
@@ -41,7 +53,7 @@ def write_extension(folder: Path, browser: str, port: int) -> None:
             raise InputError(f"{folder} holds something that prism-local did not write. Use a new or empty folder.")
         config = json.dumps({"port": port, "token": current_token()}).encode()
         files = {Path("config.json"): config, **extension_files(browser)}
-        write_record(folder / _MARKER, browser=browser, port=port)
+        _WRITTEN.write(folder / _MARKER, _Written(browser, port))
         folder.chmod(0o700)
         for path, data in files.items():
             write_private(folder / path, data)
@@ -52,8 +64,8 @@ def write_extension(folder: Path, browser: str, port: int) -> None:
 def refresh_default_folders(port: int | None = None) -> None:
     """Brings the default folders that exist up to date. Without `port`, each keeps its own."""
     for browser in BROWSERS:
-        if record := read_record(default_folder(browser) / _MARKER):
-            write_extension(default_folder(browser), browser, port or record["port"])
+        if record := _WRITTEN.read(default_folder(browser) / _MARKER):
+            write_extension(default_folder(browser), browser, port or record.port)
 
 
 def extension_files(browser: str) -> dict[Path, bytes]:

@@ -8,15 +8,27 @@ import hashlib
 import logging
 import os
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from prism_local.userdata.paths import home
-from prism_local.userdata.storage import locked, read_record, write_private, write_record
+from prism_local.userdata.records import Format
+from prism_local.userdata.storage import locked, write_private
 from prism_models.errors import PackError
 from prism_models.pack import DEFAULT_PACK, Pack
 
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ChosenPack:
+    pack: str | None = None
+    """Relative to the data folder where it lies inside, so that the folder can be moved. None for the default."""
+
+
+CHOSEN_PACK = Format(ChosenPack, "The default pack is used until you run `prism-local topics use`.")
+CHOSEN_PACK_FILE = "chosen-pack.json"
 
 
 class Choice(NamedTuple):
@@ -35,9 +47,8 @@ def chosen_pack() -> Path:
 
 def chosen_file() -> Path:
     """The file that `choose` was given, good or not."""
-    path = read_record(_record()).get("pack")
-    # Relative to the data folder where it lies inside, so that the folder can be moved.
-    return home() / path if isinstance(path, str) else DEFAULT_PACK
+    record = CHOSEN_PACK.read(home() / CHOSEN_PACK_FILE)
+    return home() / record.pack if record and record.pack else DEFAULT_PACK
 
 
 def read_choice() -> Choice:
@@ -63,7 +74,7 @@ def choose(source: Path) -> Pack:
     pack = Pack.load(source)
     with locked("packs"):
         kept = None if source == DEFAULT_PACK else _keep(pack, source)
-        write_record(_record(), pack=_stored_form(source) if kept else None)
+        CHOSEN_PACK.write(home() / CHOSEN_PACK_FILE, ChosenPack(_stored_form(source) if kept else None))
         for stale in set(_last_good(source).parent.glob("[!.]*.json")) - {kept}:
             stale.unlink()
     return pack
@@ -74,10 +85,6 @@ def _keep(pack: Pack, source: Path) -> Path:
     if not path.exists() or path.read_bytes() != data:
         write_private(path, data)
     return path
-
-
-def _record() -> Path:
-    return home() / "chosen-pack.json"
 
 
 def _last_good(source: Path) -> Path:

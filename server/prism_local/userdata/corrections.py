@@ -3,30 +3,41 @@
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Annotated
 
 from prism_local.userdata.paths import home
-from prism_local.userdata.storage import read_record, write_record
+from prism_local.userdata.records import Format
+from prism_models.hierbias.model import TYPES
+from prism_models.runtime.validation import fault, one_of
 
 UNBIASED = "none"
 """The label of a sentence that should have no mark, as in the training labels."""
 
 _ID_DIGITS = 12
 _ID = re.compile(f"[0-9a-f]{{{_ID_DIGITS}}}")
+_Text = Annotated[str, fault("`{}` must be a string that is not empty.", pattern=r"\S")]
+_Sentences = Annotated[list[_Text], fault("`{}` must be a list of sentences.")]
 
 
-@dataclass(frozen=True)
-class Correction:
-    text: str
-    before: list[str]
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """A correction as the reader sends it."""
+
+    text: _Text
+    before: _Sentences = field(default_factory=list)
     """The sentences before it, in reading order."""
-    after: list[str]
-    label: str
-    """The reader's: a type of bias, or `none`."""
-    model_type: str
-    model_bias: float
-    model_version: str
+    after: _Sentences = field(default_factory=list)
+    label: Annotated[str, one_of((UNBIASED, *TYPES))]
+    """The reader's."""
+    model_type: Annotated[str, one_of(TYPES)]
+    model_bias: Annotated[float, fault("`{}` must be a number from 0 to 1.", ge=0, le=1)]
+    model_version: _Text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Correction(Verdict):
     created: str
     """ISO 8601, in UTC."""
 
@@ -36,16 +47,20 @@ class Correction:
         return hashlib.sha256(json.dumps([self.before, self.text, self.after]).encode()).hexdigest()[:_ID_DIGITS]
 
 
+CORRECTION = Format(Correction, "It is left out. Repair or delete the file.")
+
+
 def save_correction(correction: Correction) -> None:
-    write_record(_folder() / f"{correction.id}.json", **asdict(correction))
+    CORRECTION.write(_folder() / f"{correction.id}.json", correction)
+
+
+def correction_files() -> list[Path]:
+    return sorted(_folder().glob("*.json"))
 
 
 def stored_corrections() -> list[Correction]:
-    """Oldest first. A file that is damaged, or was deleted meanwhile, is passed over."""
-    names = [field.name for field in fields(Correction)]
-    records = (read_record(path) for path in sorted(_folder().glob("*.json")))
-    found = [Correction(*(record[name] for name in names)) for record in records if record.keys() >= set(names)]
-    return sorted(found, key=lambda correction: correction.created)
+    """Oldest first. A damaged one is named in a warning."""
+    return sorted(filter(None, map(CORRECTION.read, correction_files())), key=lambda correction: correction.created)
 
 
 def has_correction(id: str) -> bool:

@@ -1,17 +1,34 @@
 """What one run remembers for the next."""
 
+from dataclasses import dataclass, replace
+from typing import Annotated
+
 from prism_local.userdata.paths import home
-from prism_local.userdata.storage import read_record, write_record
+from prism_local.userdata.records import Format
+from prism_models.runtime.validation import fault
 
 DEFAULT_PORT = 7747
+
+Port = Annotated[int, fault("`{}` must be a number from 1 to 65535.", ge=1, le=65535)]
+
+
+@dataclass(frozen=True)
+class Settings:
+    port: Port = DEFAULT_PORT
+
+
+SETTINGS = Format(Settings, f"The port is {DEFAULT_PORT} until `prism-local serve` writes it again.")
+SETTINGS_FILE = "settings.json"
 
 
 def last_port() -> int:
     """The port that `serve` last bound."""
-    port = read_record(home() / "settings.json").get("port")
-    return port if isinstance(port, int) and 0 < port < 65536 else DEFAULT_PORT
+    return _settings().port
 
 
 def remember_port(port: int) -> None:
-    path = home() / "settings.json"
-    write_record(path, **{**read_record(path), "port": port})
+    SETTINGS.write(home() / SETTINGS_FILE, replace(_settings(), port=port))
+
+
+def _settings() -> Settings:
+    return SETTINGS.read(home() / SETTINGS_FILE) or Settings()

@@ -1,22 +1,37 @@
 """The secret that the server shares with its own page and with the extension."""
 
 import hmac
-import re
 import secrets
-from pathlib import Path
+from dataclasses import dataclass
+from typing import Annotated
 
 from prism_local.userdata.paths import home
-from prism_local.userdata.storage import locked, read_record, write_record
+from prism_local.userdata.records import Format
+from prism_local.userdata.storage import locked
+from prism_models.runtime.validation import fault
 
-_WELL_FORMED = re.compile(r"[\w-]{32,}", re.ASCII)
+
+@dataclass(frozen=True)
+class Token:
+    token: Annotated[str, fault("it holds no token.", pattern=r"^[A-Za-z0-9_-]{32,}\Z")]
+
+
+TOKEN = Format(Token, "It is replaced on use, or by `prism-local token --rotate`. Then reload or pair the extension.")
+TOKEN_FILE = "token.json"
 
 
 def current_token() -> str:
     """The stored token, made if need be. It is read at every call, so a rotation takes effect at once."""
-    if token := _stored():
+    if token := stored_token():
         return token
     with locked("token"):  # Two first runs at once must agree.
-        return _stored() or _store_new()
+        return stored_token() or _store_new()
+
+
+def stored_token() -> str | None:
+    """Unlike `current_token`, this makes none."""
+    record = TOKEN.read(home() / TOKEN_FILE)
+    return record.token if record else None
 
 
 def rotate_token() -> str:
@@ -29,16 +44,7 @@ def proof(token: str, port: int, nonce: str) -> str:
     return hmac.new(token.encode(), f"prism-local:{port}:{nonce}".encode(), "sha256").hexdigest()
 
 
-def _path() -> Path:
-    return home() / "token.json"
-
-
-def _stored() -> str | None:
-    token = read_record(_path()).get("token")
-    return token if isinstance(token, str) and _WELL_FORMED.fullmatch(token) else None
-
-
 def _store_new() -> str:
     token = secrets.token_hex(32)
-    write_record(_path(), token=token)
+    TOKEN.write(home() / TOKEN_FILE, Token(token))
     return token

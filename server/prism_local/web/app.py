@@ -14,7 +14,7 @@ from prism_local.userdata.tokens import current_token, proof
 from prism_local.web import corrections, guards, library, pairing, topics
 from prism_local.web.refusals import MAX_BODY_BYTES, Refusal
 from prism_local.web.service import Service
-from prism_local.web.submission import read_submission
+from prism_local.web.submission import Submission, read_body
 
 API_VERSION = 1
 
@@ -51,7 +51,7 @@ def create_app(service: Service, port: int) -> Flask:
 
     @app.post("/v1/analyze")
     def analyze() -> dict[str, Any]:
-        sent = read_submission(request.get_data(cache=False))
+        sent = read_body(request.get_data(cache=False), Submission)
         with service.turn() as analyzer:
             run = analyzer.analyze if sent.html is None else analyzer.analyze_html
             report = run(

@@ -1,7 +1,8 @@
 """The library's routes. `docs/library.md` describes them."""
 
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, cast, get_args
+from typing import Annotated, Any, cast, get_args
 
 from flask import Blueprint, Response, request
 
@@ -10,18 +11,34 @@ from prism_local.extraction import extract_article
 from prism_local.inputs.articles import NewArticle
 from prism_local.library.articles import Article, Source
 from prism_local.library.database import LibraryError
-from prism_local.library.diversify import DEFAULT_K
+from prism_local.library.diversify import DEFAULT_K, MAX_K
 from prism_local.library.forgetting import forget_everything
-from prism_local.library.history import history_is_on, set_history
 from prism_local.library.index import VectorIndex
 from prism_local.library.perspectives import find_perspectives
 from prism_local.library.reading import reading_chart
 from prism_local.library.store import MAX_ID, Library
+from prism_local.userdata.history import history_is_on, set_history
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
-from prism_local.web.submission import Submission, read_object, read_submission
+from prism_local.web.submission import Flag, Submission, read_body
+from prism_models.runtime.validation import fault
 
 DEFAULT_LIMIT, MAX_LIMIT = 20, 200
+
+
+@dataclass
+class _Query(Submission):
+    k: Annotated[int, fault(f"`k` must be a whole number from 1 to {MAX_K}.", ge=1, le=MAX_K)] = DEFAULT_K
+
+
+@dataclass
+class _Scope:
+    everything: Flag = False
+
+
+@dataclass
+class _Settings:
+    history: Flag
 
 
 def routes(service: Service, port: int) -> Blueprint:
@@ -38,7 +55,7 @@ def routes(service: Service, port: int) -> Blueprint:
         return unusable(LibraryError(f"Cannot use the library: {error.strerror}. {advice}"))
 
     def store(source: Source) -> dict[str, Any]:
-        sent = read_submission(request.get_data())
+        sent = read_body(request.get_data(), Submission)
         with service.turn() as analyzer:
             article = _article(sent)
             if source == "history" and not history_is_on():  # It was turned off while this request waited.
@@ -56,13 +73,13 @@ def routes(service: Service, port: int) -> Blueprint:
 
     @blueprint.post("/perspectives")
     def perspectives() -> dict[str, Any]:
-        sent, k = read_submission(request.get_data()), read_object(request.get_data()).get("k")
+        sent = read_body(request.get_data(), _Query)
         with service.turn() as analyzer, Library.open() as library:
-            return find_perspectives(library, index, analyzer, _article(sent), DEFAULT_K if k is None else k)
+            return find_perspectives(library, index, analyzer, _article(sent), sent.k)
 
     @blueprint.post("/reading")
     def reading() -> dict[str, Any]:
-        everything = _flag(read_object(request.get_data() or b"{}").get("everything", False), "everything")
+        everything = read_body(request.get_data() or b"{}", _Scope).everything
         with service.turn() as analyzer, Library.open() as library:
             return reading_chart(library, analyzer, everything)
 
@@ -72,7 +89,7 @@ def routes(service: Service, port: int) -> Blueprint:
 
     @blueprint.put("/settings")
     def change_settings() -> dict[str, Any]:
-        set_history(_flag(read_object(request.get_data()).get("history"), "history"))
+        set_history(read_body(request.get_data(), _Settings).history)
         return settings()
 
     @blueprint.get("/articles")
@@ -124,12 +141,6 @@ def _existing(library: Library, id: int) -> Article:
     for article in library.get([id]):
         return article
     raise Refusal(404, "not_found", f"The library has no article {id}. It may have been deleted.")
-
-
-def _flag(value: object, name: str) -> bool:
-    if not isinstance(value, bool):
-        raise InputError(f"`{name}` must be true or false.")
-    return value
 
 
 def _whole(name: str, default: int, most: int) -> int:

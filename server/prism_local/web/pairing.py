@@ -6,30 +6,44 @@ codes agree. Only the holder of the ticket can collect the token, and only once.
 """
 
 import hashlib
-import re
 import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
-from typing import Any
+from typing import Annotated, Any
 
 from flask import Blueprint, request
 
-from prism_local.errors import InputError
 from prism_local.userdata.tokens import current_token
 from prism_local.web import guards
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
-from prism_local.web.submission import read_object
+from prism_local.web.submission import read_body
+from prism_models.runtime.validation import Record, fault
 
 LIFETIME_S = 300
 MAX_WAITING = 8
 MAX_REQUEST_BYTES = 1024
 
 _CODE_LETTERS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"
-_HEX_256_BITS = re.compile("[0-9a-f]{64}")
+_Hex = Annotated[str, fault("`{}` must be 64 lower-case hexadecimal digits.", pattern=r"^[0-9a-f]{64}\Z")]
+
+
+@dataclass
+class _Commitment:
+    commitment: _Hex
+
+
+@dataclass
+class _Ticket:
+    ticket: _Hex
+
+
+@dataclass
+class _Claim(_Ticket):
+    seed: _Hex
 
 
 def pairing_code(port: int, seed: str, ticket: str) -> str:
@@ -105,17 +119,18 @@ def routes(service: Service, port: int) -> Blueprint:
     @blueprint.post("")
     @guards.public
     def begin() -> dict[str, Any]:
-        return {"ticket": pairings.begin(*_read_hex("commitment"))}
+        return {"ticket": pairings.begin(_read(_Commitment).commitment)}
 
     @blueprint.post("/claim")
     @guards.public
     def claim() -> dict[str, Any]:
-        return {"token": pairings.claim(*_read_hex("ticket", "seed"))}
+        sent = _read(_Claim)
+        return {"token": pairings.claim(sent.ticket, sent.seed)}
 
     @blueprint.post("/cancel")
     @guards.public
     def cancel() -> dict[str, Any]:
-        pairings.cancel(*_read_hex("ticket"))
+        pairings.cancel(_read(_Ticket).ticket)
         return {}
 
     @blueprint.get("/requests")
@@ -130,13 +145,9 @@ def routes(service: Service, port: int) -> Blueprint:
     return blueprint
 
 
-def _read_hex(*names: str) -> list[str]:
+def _read(kind: type[Record]) -> Record:
     # Anyone can call these routes, so nothing large is parsed.
-    sent = read_object(request.stream.read(MAX_REQUEST_BYTES))
-    for name in names:
-        if not isinstance(sent.get(name), str) or not _HEX_256_BITS.fullmatch(sent[name]):
-            raise InputError(f"`{name}` must be 64 lower-case hexadecimal digits.")
-    return [sent[name] for name in names]
+    return read_body(request.stream.read(MAX_REQUEST_BYTES), kind)
 
 
 def _gone() -> Refusal:

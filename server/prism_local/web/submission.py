@@ -1,50 +1,46 @@
-"""Checks the body of `POST /v1/analyze`, so that a bad request is refused before it waits for a turn."""
+"""Checks the bodies of requests, so that a bad one is refused before it waits for a turn."""
 
 import json
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated
 
 from prism_local.analyzer import SENSITIVITIES
 from prism_local.errors import InputError
 from prism_local.extraction import check_markup_size
 from prism_models.runtime.surrogates import replace_surrogates
+from prism_models.runtime.validation import Record, fault, one_of, validated
+
+Flag = Annotated[bool, fault("`{}` must be true or false.")]
+_String = Annotated[str | None, fault("`{}` must be a string.")]
+_Sensitivity = Annotated[str, one_of(SENSITIVITIES)]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Submission:
-    text: str | None = None
-    html: str | None = None
-    title: str | None = None
-    url: str | None = None
-    sensitivity: str = "balanced"
-    stance: bool = True
+    """An article, as `POST /v1/analyze` takes it."""
+
+    text: _String = None
+    html: _String = None
+    title: _String = None
+    url: _String = None
+    sensitivity: _Sensitivity = "balanced"
+    stance: Flag = True
+
+    def __post_init__(self) -> None:
+        if (self.text is None) == (self.html is None):
+            raise InputError("Send either `text` or `html`.")
+        if not (self.text or self.html or "").strip():
+            raise InputError("There is nothing to analyse. Send some `text` or `html`.")
+        check_markup_size(self.html or "")
+        # A page's script can cut its title in the middle of an emoji.
+        self.title = self.title and replace_surrogates(self.title)
 
 
-def read_object(body: bytes) -> dict[str, Any]:
+def read_body(body: bytes, kind: type[Record]) -> Record:
     try:
-        sent = json.loads(body)
+        sent = json.loads(body)  # msgspec's own parser refuses half of a surrogate pair, which a page can hold.
     except (ValueError, RecursionError):
         sent = None
     if not isinstance(sent, dict):
         raise InputError('The body is not a JSON object. Send one in UTF-8, such as {"text": "..."}.')
-    return sent
-
-
-def read_submission(body: bytes) -> Submission:
-    sent = read_object(body)
-    given = {field.name: sent[field.name] for field in fields(Submission) if sent.get(field.name) is not None}
-    for name, value in given.items():
-        kind, wanted = (bool, "true or false") if name == "stance" else (str, "a string")
-        if not isinstance(value, kind):
-            raise InputError(f"`{name}` must be {wanted}.")
-    if ("text" in given) == ("html" in given):
-        raise InputError("Send either `text` or `html`.")
-    if "title" in given:  # A page's script can cut its title in the middle of an emoji.
-        given["title"] = replace_surrogates(given["title"])
-    submission = Submission(**given)
-    if not (submission.text or submission.html or "").strip():
-        raise InputError("There is nothing to analyse. Send some `text` or `html`.")
-    if submission.sensitivity not in SENSITIVITIES:
-        raise InputError(f"`sensitivity` must be one of {', '.join(SENSITIVITIES)}.")
-    check_markup_size(submission.html or "")
-    return submission
+    return validated(sent, kind, InputError)

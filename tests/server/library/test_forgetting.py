@@ -28,7 +28,8 @@ def test_nothing_is_left(way, add, library, run, call, traces, tmp_path):
     build_graph(library)
     vector = next(library.vectors())[1].tobytes()
     library.db.execute("INSERT INTO feeds (url) VALUES ('https://zyxwater.example/feed')")
-    save_correction(Correction(TEXT, [], [], "none", "framing", 0.9, "v", "2025-01-01"))
+    mark = {"model_type": "framing", "model_bias": 0.9, "model_version": "v"}
+    save_correction(Correction(text=TEXT, label="none", created="2025-01-01", **mark))
     work = mining_work(tmp_path / "elsewhere.json", from_library=True)
     work.mkdir(parents=True)
     (work / "answers.jsonl").write_text(TEXT)

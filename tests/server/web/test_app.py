@@ -111,6 +111,19 @@ def test_a_malformed_request_is_refused_even_while_loading(loading, body):
     assert refusal(call(loading, data=body)) == (400, "bad_request")
 
 
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"url": []}, "`url` must be a string."),
+        ({"stance": 1}, "`stance` must be true or false."),
+        *(({"sensitivity": bad}, "`sensitivity` must be one of cautious, ") for bad in ("balanced\n", "\ud83d", 1)),
+    ],
+    ids=ascii,
+)
+def test_a_refusal_names_the_field(loading, fields, message):
+    assert call(loading, json={"text": "a", **fields}).json["error"]["message"].startswith(message)
+
+
 VALUES = st.none() | st.integers() | st.text(st.characters()) | st.lists(st.text(), max_size=1)
 
 
