@@ -1,5 +1,6 @@
 """Finds groups of similar articles that both sides cover."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,6 @@ from prism_models.runtime.embedder import unit
 
 SAME_CLUSTER = 0.85
 """Two clusters whose centres are this close, by cosine, are one story found twice."""
-_ITERATIONS = 40
 
 
 @dataclass(frozen=True)
@@ -22,18 +22,12 @@ class Cluster:
 
 
 def kmeans(vectors: np.ndarray, k: int, seed: int) -> np.ndarray:
-    """Spherical k-means with k-means++ seeding. Returns each vector's cluster."""
-    rng = np.random.default_rng(seed)
-    centres = np.empty((k, vectors.shape[1]), vectors.dtype)
-    distance = np.full(len(vectors), 2.0)
-    for number in range(k):
-        centres[number] = vectors[rng.choice(len(vectors), p=distance / distance.sum())]
-        distance = np.minimum(distance, np.maximum(1 - vectors @ centres[number], 1e-9))
-    for _ in range(_ITERATIONS):
-        labels = (vectors @ centres.T).argmax(axis=1)
-        for number in np.unique(labels):
-            centres[number] = unit(vectors[labels == number].sum(axis=0))
-    return labels
+    """Each vector's cluster."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Reprints can leave a cluster empty.
+        return KMeans(k, random_state=seed).fit_predict(vectors)
 
 
 def contested_clusters(

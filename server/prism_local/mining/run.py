@@ -46,6 +46,8 @@ def mine_pack(corpus: Path | None, out: Path, base: Pack | None, options: Option
     say(f"Mining {len(documents):,} articles: {plan}.")
 
     with needs_extra("mine", "Mining"):
+        import sklearn  # noqa: F401  Now, and not once the corpus is embedded.
+
         from prism_local.mining.llm_files import find_gguf
         from prism_local.mining.writer import TopicWriter
     gguf, work = find_gguf(options.llm), mining_work(out, from_library=corpus is None)
