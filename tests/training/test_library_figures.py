@@ -1,4 +1,4 @@
-"""The code behind the figures in docs/library.md, at a tiny size."""
+"""The code behind the figures in docs/perspectives.md, at a tiny size."""
 
 import numpy as np
 import pytest

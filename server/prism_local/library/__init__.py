@@ -1,1 +1,1 @@
-"""The user's own articles, and other perspectives among them. `docs/library.md` explains both."""
+"""The user's own articles (`docs/library.md`), and other perspectives among them (`docs/perspectives.md`)."""
