@@ -20,6 +20,8 @@ _HTML_START = re.compile(
     r"\s*<(?:!doctype|!--|\?xml|(?:html|head|meta|title|body|main|article|section|header|nav|div|h1|h2|p)[\s>])",
     re.IGNORECASE,
 )
+_HEADLINE = re.compile(r"\s*(?:#+ +)?(\w.{0,150}[^\s.,;:]) *\n\s*\n\s*\S")
+"""A short line with no full stop, above a blank one: a single line end may be a wrapped paragraph's."""
 # These would otherwise pass for text, and their control words would be analysed as prose.
 _OTHER_FORMATS = {
     "a PDF": re.compile("%PDF-"),
@@ -58,7 +60,14 @@ def read_article(name: str) -> NewArticle:
     source = read_source(name)
     if source.is_html:
         return _extracted("Standard input" if name == "-" else name, source.content, source.url)
-    return NewArticle(source.content, url=source.url)
+    is_file = name != "-" and not source.url
+    return NewArticle(source.content, file_title(name, source.content) if is_file else None, source.url)
+
+
+def file_title(name: str, text: str) -> str:
+    """For a file that declares none: its first line if that stands as a headline, and otherwise its name."""
+    headline = _HEADLINE.match(text)
+    return headline[1] if headline else Path(name).stem
 
 
 def downloaded_article(url: str, page: "Download") -> NewArticle:

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from prism_local.errors import InputError
 from prism_local.inputs.articles import NewArticle
 from prism_local.inputs.lean import LeanColumn
-from prism_local.inputs.sources import HTML_SUFFIXES
+from prism_local.inputs.sources import HTML_SUFFIXES, file_title
 from prism_local.inputs.tables import Columns, read_rows
 from prism_local.inputs.tables.rows import read_unextracted
 from prism_local.library.articles import Source
@@ -79,7 +79,8 @@ class Importer:
             try:
                 if row.problem:
                     raise InputError(row.problem)
-                yield NewArticle(row.text, row.title, row.url, lean if own is None else own, row.date)
+                title = row.title or (file_title(row.id, row.text) if path.is_dir() else None)
+                yield NewArticle(row.text, title, row.url, lean if own is None else own, row.date)
             except InputError as error:
                 self.skip(f"{path}, {row.place}: {error}")
 

@@ -41,8 +41,19 @@ def test_a_folder_and_its_files_give_the_same_articles_and_no_stance(run, export
     files = file("page.html", PAGE), file("note.txt", "Text\nA note, with a comma.")
     run("add", tmp_path, "--lean", "lean left")
     assert "2 already there" in run("add", *files).output
-    assert [(a["title"], a["lean"]) for a in exported()] == [(None, "lean left"), ("Pay rise", "lean left")]
+    assert [(a["title"], a["lean"]) for a in exported()] == [("note", "lean left"), ("Pay rise", "lean left")]
     assert library.db.table("stances").count == 0
+
+
+@pytest.mark.parametrize("whole_folder", [False, True])
+def test_a_text_file_is_titled_by_its_headline_or_else_its_name(run, exported, file, tmp_path, whole_folder):
+    files = (
+        file("1.md", f"# Pay goes up\r\n\r\n{PARAGRAPH}", "utf-8-sig"),
+        file("Café wages.txt", f"{PARAGRAPH}\n\nNobody objected."),
+        file("wrapped.txt", "The council voted on Monday to\nraise the minimum wage."),
+    )
+    run("add", *([tmp_path] if whole_folder else files))
+    assert [article["title"] for article in exported()] == ["Pay goes up", "Café wages", "wrapped"]
 
 
 def test_a_bad_row_or_file_is_named_and_stops_no_other(run, exported, file):
