@@ -49,7 +49,7 @@ def load_real(data: Path, split: str) -> list[Stanced]:
     articles = load_articles(data)
     return [
         Stanced(articles[row["article"]].text[int(row["start"]) : int(row["end"])], row["issue"], row["label"])
-        for row in read_labels("stance/*.tsv")
+        for row in read_labels("stance/passages.tsv")
         if articles[row["article"]].split == split
     ]
 
