@@ -12,6 +12,8 @@ class Article:
     text: str
     """The paragraphs as the page shows them, separated by a blank line."""
     title: str | None
+    quotations: tuple[tuple[int, int], ...] = ()
+    """The start and end in `text` of each block quotation and embedded post, in order."""
 
 
 def check_markup_size(html: str | bytes) -> None:
@@ -25,7 +27,8 @@ def extract_article(html: str | bytes, url: str | None = None) -> Article | None
     check_markup_size(html)
     # These load lxml and trafilatura, which plain text has no use for.
     from prism_local.extraction.body import select_body
-    from prism_local.extraction.page import read_page
+    from prism_local.extraction.page import BLOCK_GAP, read_page
+    from prism_local.extraction.quotations import find_quotations
     from prism_local.extraction.verdict import is_article
     from prism_local.text.decoding import decode_page
 
@@ -33,4 +36,4 @@ def extract_article(html: str | bytes, url: str | None = None) -> Article | None
     body = select_body(page)
     if not is_article(page, body, url):
         return None
-    return Article("\n\n".join(block.text for block in body), page.title)
+    return Article(BLOCK_GAP.join(block.text for block in body), page.title, find_quotations(body))

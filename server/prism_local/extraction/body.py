@@ -154,17 +154,19 @@ def _main_style(blocks: list[Block]) -> list[Block]:
 
 
 def _complete(blocks: list[Block], voted: set[Block], paragraphs: list[Block]) -> list[Block]:
-    """Adds the ordinary paragraphs that trafilatura passed over, as it does in live blogs and after adverts."""
+    """Adds the paragraphs and quotations that trafilatura passed over, as it does in live blogs and after adverts."""
     style = _style(paragraphs[0])
     container = _common_ancestor(paragraphs)
     # A bare <p> in a bare <div> says too little to be followed outside the paragraphs' own container.
     if style.classes or style.parent_classes:
         container = next(iter(container.xpath("ancestor-or-self::article[1]")), container)
     inside = set(container.iter())
+    among = blocks[blocks.index(paragraphs[0]) : blocks.index(paragraphs[-1])]
+    quoted = {block for block in among if block.is_prose and block.element.xpath("ancestor-or-self::blockquote")}
     return [
         block
         for block in blocks
-        if block in voted or (block.is_prose and block.element in inside and _style(block) == style)
+        if block in voted or block in quoted or (block.is_prose and block.element in inside and _style(block) == style)
     ]
 
 
@@ -196,7 +198,16 @@ def _trim(blocks: list[Block], style: _Style) -> list[Block]:
 
 
 def _without_echoes(blocks: list[Block], paragraphs: list[Block]) -> list[Block]:
-    """Drops standfirsts and pull quotes that repeat a paragraph of the body."""
+    """Drops standfirsts that repeat a paragraph of the body, and pull quotes that repeat a part of one."""
     ordinary = set(paragraphs)
     said = {_words(block.text) for block in paragraphs}
-    return [block for block in blocks if block in ordinary or _words(block.text) not in said]
+    phrases = {trigram for words in said for trigram in _trigrams(words)}
+
+    def is_echo(block: Block) -> bool:
+        words = _words(block.text)
+        if words in said:
+            return True
+        is_repeated = len(words) > MAX_LABEL_WORDS and phrases.issuperset(_trigrams(words))
+        return is_repeated and bool(block.element.xpath("ancestor-or-self::blockquote[not(.//a)]"))
+
+    return [block for block in blocks if block in ordinary or not is_echo(block)]

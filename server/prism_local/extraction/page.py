@@ -12,6 +12,7 @@ from prism_local.errors import TooLargeError
 from prism_models.runtime.surrogates import replace_surrogates
 
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+BLOCK_GAP = "\n\n"
 MAX_LABEL_CHARS = 120
 MAX_ELEMENTS = 200_000
 MAX_NESTING = 50_000_000

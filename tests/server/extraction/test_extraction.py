@@ -65,8 +65,9 @@ def test_finds_the_body_and_nothing_else(html):
         "<div id='comments'><p>What a disgrace this council is, and always has been, I say.</p></div>",
         "<script>document.write('<p>A sentence that only a script knows about.</p>')</script>",
         f"<blockquote><p>{STORY[1]}</p></blockquote>",
+        "<blockquote><p>“The reserve was set aside for the new bridge.”</p></blockquote>",
     ],
-    ids=["caption", "signpost", "newsletter", "hidden", "consent", "comments", "script", "pull-quote"],
+    ids=["caption", "signpost", "newsletter", "hidden", "consent", "comments", "script", "pull-quote", "excerpt"],
 )
 def test_leaves_out_clutter(clutter):
     html = page(f"<article>{PARAGRAPHS.replace('</p>', '</p>' + clutter, 1)}</article>")
@@ -87,6 +88,34 @@ def test_text_is_what_the_page_shows():
         "The clerk publishes the draft budget.",
         "The council votes on it.",
     ]
+
+
+SAID = ["This plan betrays every family on the island.", "We will fight it at the hearing and in the courts."]
+STATEMENT = "".join(f"<p>{text}</p>" for text in SAID)
+
+
+def quotations(html):
+    article = extract_article(page(f"<article>{html}</article>"))
+    return [article.text[start:end].split("\n\n") for start, end in article.quotations]
+
+
+@pytest.mark.parametrize(
+    "inset",
+    [
+        f"<blockquote>{STATEMENT}</blockquote>",
+        f"<blockquote>{SAID[0]}<blockquote>{SAID[1]}</blockquote></blockquote>",
+        f"<figure><blockquote class='twitter-tweet'>{STATEMENT}</blockquote></figure>",
+        f"<div class='story__blockquote'>{STATEMENT}</div>",
+    ],
+    ids=["plain", "nested", "post", "by class"],
+)
+@pytest.mark.parametrize("wrapper", ["{}", "<blockquote>{}</blockquote>"], ids=["bare", "indented"])
+def test_quotations_are_what_the_markup_sets_off(inset, wrapper):
+    assert quotations(wrapper.format(PARAGRAPHS.replace("</p>", "</p>" + inset, 1))) == [SAID]
+
+
+def test_a_post_may_quote_more_than_it_says():
+    assert quotations(f"<p>The Gazette has the whole story:</p><blockquote>{PARAGRAPHS}</blockquote>") == [STORY]
 
 
 def test_a_last_paragraph_needs_no_full_stop():
@@ -199,6 +228,7 @@ def test_any_markup_gives_tidy_paragraphs_or_nothing(html):
     if article := extract_article(html):
         article.text.encode()
         assert all(text and text == " ".join(text.split()) for text in article.text.split("\n\n"))
+        assert all(f"\n\n{article.text[slice(*span)]}\n\n" in f"\n\n{article.text}\n\n" for span in article.quotations)
 
 
 def test_saved_pages(shared_data):

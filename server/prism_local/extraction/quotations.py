@@ -1,0 +1,38 @@
+"""Finds the parts of the body that the markup sets off as somebody else's words."""
+
+import re
+from itertools import groupby
+
+from lxml.html import HtmlElement
+
+from prism_local.extraction.page import BLOCK_GAP, Block, count_chars
+
+WRAPPER_SHARE = 0.8
+"""A quotation that opens the body and holds this much of it only indents the article."""
+
+_QUOTING_CLASS = re.compile(
+    r"(?:^|\s)(?:(?:[\w-]*[_-])?block-?quote|tweet|(?:twitter|instagram|bluesky|mastodon|fb)-(?:tweet|embed|media|post))"
+    r"(?:\s|$)",
+    re.IGNORECASE,
+)
+
+
+def find_quotations(body: list[Block]) -> tuple[tuple[int, int], ...]:
+    """The start and end of each block quotation or embedded post, in the text that the blocks make."""
+    outermost = {block: _quoting_ancestors(block) for block in body}
+    opening = next(block for block in body if block.is_prose)
+    while outermost[opening] and count_chars(filter(outermost.get, body)) >= WRAPPER_SHARE * count_chars(body):
+        outermost = {block: around[1:] for block, around in outermost.items()}
+    quotations, start = [], 0
+    for around, blocks in groupby(body, lambda block: outermost[block][:1]):
+        end = start + len(BLOCK_GAP.join(block.text for block in blocks))
+        if around:
+            quotations.append((start, end))
+        start = end + len(BLOCK_GAP)
+    return tuple(quotations)
+
+
+def _quoting_ancestors(block: Block) -> list[HtmlElement]:
+    """The outermost first."""
+    around = block.element.xpath("ancestor-or-self::*[self::blockquote or @class]")
+    return [outer for outer in around if outer.tag == "blockquote" or _QUOTING_CLASS.search(outer.get("class"))]
