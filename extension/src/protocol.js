@@ -60,9 +60,10 @@
  *
  * Page to background. The answer to `always` is whether it is now on, and to `style` whether the sheet is in.
  * `replaced` says that other text has taken the article's place, and asks for an `automatic` command if one is due.
+ * `room` asks for `content/room.css`.
  * @typedef {{kind: "badge", text: string, title: string}} Badge
  * @typedef {Badge | {kind: "always", on: boolean} | {kind: "style", selector: string} | {kind: "settings"}
- *   | {kind: "replaced"}} Note
+ *   | {kind: "replaced"} | {kind: "room"}} Note
  *
  * Page to background, as the only message on a new port. Closing the port abandons the request. Each can be repeated
  * without harm. `background/requests.js` has the route for each.

@@ -31,8 +31,8 @@ def report_on(text: str, marks: list[Mark], topics: list[TopicStance] | None = N
 class ScriptedServer(ThreadingHTTPServer):
     token = "a token for tests"
 
-    def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
         self.port = self.server_address[1]
         self.health: dict[str, Any] = {"service": "prism-local", "api": 1, "state": "ready"}
         self.page = ""

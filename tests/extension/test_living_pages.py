@@ -138,11 +138,13 @@ def test_a_teaser_of_the_same_sentence_is_left_alone(either):
 
 
 def test_a_strict_content_security_policy_changes_nothing(either):
-    either.open(page(story()), headers={"Content-Security-Policy": STRICT_CSP})
+    wide = f"{LOADED} The clerk read out the minutes of the last meeting, and the council then approved them."
+    either.open(page(story(wide)), headers={"Content-Security-Policy": STRICT_CSP})
     before = either.pixels()
     either.analyze()
     either.wait_for(lambda: either.sentence_marks == [LOADED] and either.pixels() != before)
     assert either.evaluate(f"() => {ROOT}.querySelector('.panel').offsetWidth") == 340
+    either.wait_for(lambda: either.evaluate("() => innerWidth - document.body.offsetWidth") > 340)
 
 
 def test_markup_stays_text_and_the_token_stays_out_of_the_page(either, server):

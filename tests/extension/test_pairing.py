@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from prism_local.userdata.tokens import rotate_token
+from support.servers import free_port
 
 from .base import page_source
+from .scripted_server import ScriptedServer
 
 
 def unconfigure(reader):
@@ -63,6 +65,16 @@ def test_cancelling_or_leaving_the_settings_withdraws_the_request(unpaired, serv
         reader.wait_for(lambda code=code: code in waiting())
         leave()
         reader.wait_for(lambda code=code: code not in waiting())
+
+
+def test_a_pairing_that_found_no_server_says_so_until_there_is_one(browser):
+    settings, port = unconfigure(browser), free_port()
+    settings.fill("#port", str(port))
+    browser.press("#pairing button")
+    browser.wait_for_text(f"serve --port {port}", "#connection")
+    with ScriptedServer(port):
+        browser.wait_for_text("Not paired", "#connection")
+    assert settings.input_value("#port") == str(port)
 
 
 def test_an_approval_that_this_browser_did_not_see_is_not_taken_on_trust(browser, server):

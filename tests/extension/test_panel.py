@@ -127,6 +127,52 @@ def test_only_a_named_side_moves_the_dot(browser, script):
     )
 
 
+def test_in_a_small_window_the_panel_covers_no_text_and_shows_its_list(browser, script):
+    def right_edge():
+        return page.evaluate("document.querySelector('article p').getBoundingClientRect().right")
+
+    def place():
+        return page.evaluate("document.querySelector('em').getBoundingClientRect().top")
+
+    script.marks, script.topics = MARKS, [topic("left", -0.6, evidence=[5])] * 3
+    page = browser.open(page_source("column") + "<style>article { max-width: none; padding-bottom: 2000px }</style>")
+    page.set_viewport_size({"width": 1366, "height": 625})  # What the browser leaves of 1366 by 768.
+    page.evaluate("document.querySelector('em').closest('p').scrollIntoView()")
+    before, markup = (right_edge(), place()), page.evaluate("document.body.outerHTML")
+    browser.analyze()
+    browser.wait_for(lambda: right_edge() < browser.panel.bounding_box()["x"])
+    assert place() == pytest.approx(before[1], abs=1) and page.evaluate("document.body.outerHTML") == markup
+    for part in (".topic .stance", "li"):
+        expect(browser.panel.locator(part).first).to_be_in_viewport(ratio=0.95)
+    expect(browser.panel).to_contain_text("3 topics")
+
+    browser.press(".collapse")
+    assert right_edge() == before[0]
+    browser.press(".collapse")
+    browser.wait_for(lambda: right_edge() < before[0])
+    browser.press(".close")
+    assert (right_edge(), place()) == pytest.approx(before, abs=1)
+
+
+def test_a_page_with_room_to_spare_is_left_as_it_is(browser, script):
+    page = browser.open(page_source("column"))
+    browser.analyze()
+    assert page.evaluate("document.documentElement.offsetWidth === innerWidth")
+
+
+def test_the_marks_their_key_and_the_settings_share_their_colours(browser, script):
+    script.marks = MARKS
+    page = browser.open(page_source("column"))
+    browser.analyze()
+    line = "(name) => getComputedStyle(document.querySelector('p'), `::highlight(prism-${name})`).textDecorationColor"
+    colors = {kind: page.evaluate(line, kind) for _, kind, _ in MARKS}
+    assert len(set(colors.values())) == 4
+    for kind, color in colors.items():
+        expect(browser.panel.locator(f".{kind}").first).to_have_css("text-decoration-color", color)
+    ink = browser.panel.evaluate("(panel) => getComputedStyle(panel).color")
+    expect(browser.open_settings().locator("h1")).to_have_css("color", ink)
+
+
 def test_finding_nothing_is_not_a_verdict(browser, script):
     browser.open(page_source("column"))
     browser.analyze()

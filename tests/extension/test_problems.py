@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from prism_local.report import Report
+from prism_local.userdata.settings import DEFAULT_PORT
+from prism_local.userdata.tokens import rotate_token
 from support.servers import free_port
 
 from .base import page_source
@@ -13,9 +16,50 @@ def test_server_stopped(browser):
     browser.configure(port, "a token")
     browser.open(page_source("column"))
     browser.analyze()
-    for words in ("The server is not running", f"port {port}", "prism-local serve"):
+    for words in ("The server is not running", f"prism-local serve --port {port}", f'ARGS="--port {port}"'):
         expect(browser.panel).to_contain_text(words)
     browser.wait_for(lambda: browser.badge == "!")
+    advice = "(port) => Wording.line(Wording.failure({code: 'no_answer', port}))"
+    assert f"serve --port {port}" in browser.in_content_script(advice, port)
+    assert "--port" not in browser.in_content_script(advice, DEFAULT_PORT)
+
+
+def test_a_failure_goes_when_the_reader_comes_back_from_fixing_it(firefox, server):
+    """Playwright keeps every tab of Chromium's in focus."""
+    firefox.configure(server.port, "an old token")
+    article = firefox.open(page_source("column"))
+    firefox.analyze()
+    assert "different token" in firefox.text()
+    firefox.open_settings()
+    firefox.configure(server.port, server.token)
+    firefox.switch_to(article)
+    firefox.wait_for_mark("cowardly")
+    assert not firefox.has(".notice")
+
+
+def test_the_settings_follow_the_server(browser, server):
+    browser.configure(server.port, server.token)
+    settings = browser.open_settings()
+    expect(settings.locator("#history")).to_be_enabled()
+    token = rotate_token()
+    expect(settings.locator("#connection")).to_contain_text("different token")
+    expect(settings.locator("#history")).to_be_disabled()
+    browser.press("#library")
+    expect(settings.locator("#library-status")).to_contain_text("different token")
+    browser.configure(server.port, token)
+    expect(settings.locator("#connection")).to_contain_text("Connected")
+    expect(settings.locator("#library-status")).to_be_empty()
+    expect(settings.locator("#history")).to_be_enabled()
+
+
+@pytest.mark.parametrize("status", ["not_article", "unsupported_language"])
+def test_a_second_click_closes_a_refusal(browser, script, status):
+    script.reply_with(Report(status, "", {}).to_dict())
+    browser.open(page_source("column"))
+    browser.analyze()
+    browser.click_icon()
+    expect(browser.panel).to_have_count(0)
+    assert len(script.posts) == 1
 
 
 def test_a_copy_without_settings(browser):

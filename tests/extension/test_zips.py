@@ -25,6 +25,8 @@ def test_a_zip_is_the_folder_without_its_token(tmp_path):
 def test_firefoxs_zip_passes_web_ext_lint(tmp_path):
     with ZipFile(write_zip(tmp_path, "firefox")) as archive:
         archive.extractall(tmp_path / "unpacked")
+    gecko = json.loads((tmp_path / "unpacked/manifest.json").read_text())["browser_specific_settings"]["gecko"]
+    assert gecko["data_collection_permissions"] == {"required": ["browsingActivity", "websiteContent"]}
     command = [node_module(".bin/web-ext"), "lint", "--source-dir", tmp_path / "unpacked", "--output", "json"]
     linted = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"NO_UPDATE_NOTIFIER": "1"})
     findings = json.loads(linted.stdout)

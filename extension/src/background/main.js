@@ -3,7 +3,8 @@
 import { readCredentials } from "../server/credentials.js";
 import { isAutomatic, setChosen, siteOf, switchOff } from "../sites.js";
 import { answer } from "./requests.js";
-import { deliver, showBadge, styleMarks } from "./toolbar.js";
+import { styleMarks, styleRoom } from "./styles.js";
+import { deliver, showBadge } from "./toolbar.js";
 
 /** @import {Note, ServerRequest} from "../protocol.js" */
 
@@ -46,6 +47,7 @@ async function offer(tab) {
 async function heed(note, tabId, tab) {
   if (note.kind === "badge") return showBadge(tabId, note);
   if (note.kind === "style") return styleMarks(tabId, note.selector);
+  if (note.kind === "room") return styleRoom(tabId);
   if (note.kind === "settings") return chrome.runtime.openOptionsPage();
   if (note.kind === "replaced") return offer(tab);
   const site = siteOf(tab.url);

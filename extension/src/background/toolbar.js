@@ -1,12 +1,13 @@
 // Starts our scripts in a tab, and shows their state on the toolbar icon.
 
 import { isAutomatic, siteOf } from "../sites.js";
+import { panelSheet } from "./styles.js";
 
 /** @import {Badge, Command, Trigger} from "../protocol.js" */
 
 /** Classic scripts that share one scope, in order of dependence. */
 const CONTENT_SCRIPTS = `pace reading fold capture align locate paint wording elements settings link watch headlines
-  stories sources published correction card topics sentences library panel view analysis main`
+  stories sources published correction card topics sentences library room panel view analysis main`
   .split(/\s+/)
   .map((name) => `/src/content/${name}.js`);
 
@@ -21,7 +22,7 @@ export function deliver(tab, trigger, selection) {
   const tabId = tab.id;
   if (tabId === undefined) return;
   const deliverNow = async () => {
-    const panelCss = await styleSheet("panel");
+    const panelCss = await panelSheet();
     const always = siteOf(tab.url) && !tab.incognito ? await isAutomatic(tab.url) : null;
     /** @type {Command} */
     const command = { trigger, selection, panelCss, always };
@@ -44,23 +45,6 @@ export function deliver(tab, trigger, selection) {
 async function inject(tabId) {
   // Without injectImmediately, one stalled advertisement would keep the click unanswered.
   await chrome.scripting.executeScript({ target: { tabId }, files: CONTENT_SCRIPTS, injectImmediately: true });
-}
-
-/**
- * Inserts the marks' styles for some elements.
- * @param {number} tabId
- * @param {string} selector
- */
-export async function styleMarks(tabId, selector) {
-  const css = (await styleSheet("marks")).replaceAll("::highlight", () => `${selector}::highlight`);
-  // Firefox asks for every element, and there only a user's sheet reaches into shadow roots.
-  await chrome.scripting.insertCSS({ target: { tabId }, css, origin: selector === "*" ? "USER" : "AUTHOR" });
-  return true;
-}
-
-/** @param {string} name */
-async function styleSheet(name) {
-  return (await fetch(chrome.runtime.getURL(`src/content/${name}.css`))).text();
 }
 
 /**

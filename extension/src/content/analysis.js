@@ -14,7 +14,12 @@ var Analysis = class {
   /** After a navigation the old story can linger under the new address, and must not enter the history again. */
   static #lastRead = "";
 
-  /** @type {"working" | "shown" | "problem" | "closed"} */
+  /** What the reader can put right in a terminal or the settings. */
+  static FIXED_ELSEWHERE = new Set(
+    "not_paired server_stopped no_answer other_program wrong_token pairing_lost wrong_version".split(" "),
+  );
+
+  /** @type {"working" | "shown" | "declined" | "problem" | "closed"} The server declines what is no English article. */
   state = "working";
   #lifetime = new AbortController();
   /** @type {AbortController | null} The request in flight. */
@@ -68,6 +73,10 @@ var Analysis = class {
     return this.state !== "closed" && !this.#watch.hasLeft();
   }
 
+  get hasNothing() {
+    return this.state === "declined" || this.state === "problem";
+  }
+
   close() {
     this.state = "closed";
     clearTimeout(this.#updateTimer);
@@ -111,7 +120,9 @@ var Analysis = class {
     } catch (error) {
       if (signal.aborted) return;
       if (this.state !== "shown") this.state = "problem";
-      this.view.showFailure(Link.failureOf(error), () => this.#run(false));
+      const failure = Link.failureOf(error);
+      this.view.showFailure(failure, () => this.#run(false));
+      if (Analysis.FIXED_ELSEWHERE.has(failure.code)) this.#watch.onReturn(() => this.#run(false));
     }
     if (signal.aborted) return;
     this.#running = null;
@@ -132,6 +143,7 @@ var Analysis = class {
     const report = await Link.ask(kind, { ...body, sensitivity: this.#settings?.sensitivity }, { signal, onStage });
     if (this.#watch.hasLeft()) this.close();
     signal.throwIfAborted();
+    this.#watch.onReturn(null);
     this.view.showRecovered();
     return report;
   }
@@ -146,7 +158,9 @@ var Analysis = class {
     const status = fresh?.[0].status ?? "ok";
     const { min, max } = Analysis.UPDATE_DELAY_MS;
     this.#updateDelayMs = Math.min(2 * this.#updateDelayMs, max);
-    if (status !== "ok" && !(isUpdate && this.state === "shown")) return this.#showNothing(Wording.STATUSES[status]);
+    if (status !== "ok" && !(isUpdate && this.state === "shown")) {
+      return this.#showNothing("declined", Wording.STATUSES[status]);
+    }
 
     // With nothing new the sentences are still located again, as a re-render may have brought some back.
     const reports = (status === "ok" && fresh) || this.#reports;
@@ -154,7 +168,7 @@ var Analysis = class {
     const located = await Pace.run(Locate.sentences(reports, this.#source.within), signal);
     const isMostlyMissing = Analysis.#found(located) < located.length * Analysis.SAME_ARTICLE_SHARE;
     if (isMostlyMissing && this.state !== "shown" && (await this.#source.hasChanged(signal))) {
-      return this.#showNothing(Wording.failure({ code: "page_changed" }));
+      return this.#showNothing("problem", Wording.failure({ code: "page_changed" }));
     }
     if (located.length > this.#located.length) this.#updateDelayMs = min;
     if (reports === fresh && this.#source.story !== this.#story) this.#turnTo(this.#source.story);
@@ -194,9 +208,12 @@ var Analysis = class {
     return this.view.showSentences(located, this.#settings?.hiddenTypes ?? []);
   }
 
-  /** @param {Notice} notice */
-  #showNothing(notice) {
-    [this.state, this.#reports, this.#located, this.#judged] = ["problem", [], [], ""];
+  /**
+   * @param {"declined" | "problem"} state
+   * @param {Notice} notice
+   */
+  #showNothing(state, notice) {
+    [this.state, this.#reports, this.#located, this.#judged] = [state, [], [], ""];
     this.#watch.follow([], this.#source.roots);
     this.view.showNothing(notice, () => this.#run(false));
   }
@@ -237,7 +254,7 @@ var Analysis = class {
       [this.#updateTimer, this.#updateDelayMs] = [0, Analysis.UPDATE_DELAY_MS.min];
     }
     if (this.#running || this.#updateTimer) return;
-    if (this.state !== "shown" && !(this.state === "problem" && this.#looksLeft-- > 0)) return;
+    if (this.state !== "shown" && !(this.hasNothing && this.#looksLeft-- > 0)) return;
     this.#updateTimer = setTimeout(() => {
       this.#updateTimer = 0;
       // Text that has taken the article's place is not ours to read. The watch will come to it.
@@ -247,7 +264,7 @@ var Analysis = class {
 
   async #onSettings() {
     const [before, now] = [this.#settings, await Settings.read()];
-    if (!before || this.state === "closed" || this.state === "problem") return;
+    if (!before || this.state === "closed" || this.hasNothing) return;
     this.#settings = now;
     if (now.sensitivity !== before.sensitivity) this.#run(false);
     else if (this.state === "shown") this.#show(this.#reports, this.#located);

@@ -21,6 +21,7 @@ var Library = class {
     this.#holder,
   );
   #isWaiting = false;
+  #hasFailed = false;
   #signal;
 
   /** @param {AbortSignal} signal */
@@ -37,6 +38,11 @@ var Library = class {
   follow(report) {
     if (report?.text !== this.#report?.text && !this.#isWaiting) this.#status.textContent = "";
     this.#report = report;
+  }
+
+  /** The server has answered something else. */
+  forgetFailure() {
+    if (this.#hasFailed && !this.#isWaiting) this.#status.textContent = "";
   }
 
   closePerspectives() {
@@ -78,7 +84,11 @@ var Library = class {
   async #perform(meanwhile, act) {
     if (this.#isWaiting) return;
     [this.#isWaiting, this.#status.textContent] = [true, meanwhile];
-    this.#status.textContent = await act().catch((error) => Wording.line(Wording.failure(Link.failureOf(error))));
+    try {
+      [this.#status.textContent, this.#hasFailed] = [await act(), false];
+    } catch (error) {
+      [this.#status.textContent, this.#hasFailed] = [Wording.line(Wording.failure(Link.failureOf(error))), true];
+    }
     this.#isWaiting = false;
   }
 

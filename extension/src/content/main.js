@@ -36,7 +36,9 @@ if (!listening) {
       startIfPublished(command);
       clearTimeout(secondLook);
       secondLook = setTimeout(startIfPublished, SECOND_LOOK_MS, command);
-    } else if (trigger === "selection" || !analysis?.isLive || analysis.state === "problem") {
+    } else if (trigger === "icon" && analysis?.isLive && analysis.state === "declined" && analysis.view.isOpen) {
+      analysis.dismiss();
+    } else if (trigger === "selection" || !analysis?.isLive || analysis.hasNothing) {
       start(command);
     } else if (trigger === "shortcut") {
       if (analysis.state === "shown") analysis.view.toggleMarks();

@@ -10,8 +10,10 @@ var Panel = class {
   #count = Elements.make("span", { class: "count" });
   /** @type {Element | null} */
   #focusBefore = null;
+  #onResize = () => this.#room.adjust();
   #frame;
   #collapse;
+  #room;
 
   /**
    * @param {string} css
@@ -31,6 +33,7 @@ var Panel = class {
       this.#footer,
       this.#announcer,
     );
+    this.#room = new Room(this.#host, this.#frame);
     this.#frame.addEventListener("keydown", (event) => {
       // Many sites bind the arrow keys and the space bar.
       event.stopPropagation();
@@ -68,6 +71,13 @@ var Panel = class {
     this.mount();
     this.#frame.showPopover();
     this.#frame.focus({ preventScroll: true });
+    addEventListener("resize", this.#onResize);
+    this.#room.adjust();
+  }
+
+  /** @param {Range[]} text */
+  keepClearOf(text) {
+    return this.#room.keepClear(text);
   }
 
   /**
@@ -118,10 +128,13 @@ var Panel = class {
     this.#frame.classList.toggle("collapsed", collapsed);
     this.#collapse.title = this.#collapse.ariaLabel = collapsed ? "Expand" : "Collapse";
     this.#collapse.ariaExpanded = String(!collapsed);
+    this.#room.adjust();
   }
 
   remove() {
     const hadFocus = this.#root.activeElement !== null;
+    removeEventListener("resize", this.#onResize);
+    this.#room.release();
     this.#host.remove();
     if (hadFocus && this.#focusBefore instanceof HTMLElement) this.#focusBefore.focus({ preventScroll: true });
   }

@@ -3,7 +3,10 @@
 /* exported Topics */
 var Topics = class {
   #content = Elements.make("div", {});
-  element = Elements.make("section", { class: "topics" }, Elements.make("h2", {}, "Where it stands"), this.#content);
+  /** In a low window only the first topic is in sight. */
+  #count = Elements.make("span", {});
+  #heading = Elements.make("h2", {}, "Where it stands", this.#count);
+  element = Elements.make("section", { class: "topics" }, this.#heading, this.#content);
   #drawn = "";
   /** @type {string[][]} For each topic, the keys of its evidence. */
   #evidence = [];
@@ -16,7 +19,7 @@ var Topics = class {
   }
 
   reset() {
-    this.#drawn = "";
+    this.#drawn = this.#count.textContent = "";
     this.element.ariaBusy = "true";
     this.#content.replaceChildren(Elements.make("p", { class: "muted" }, Wording.STANCE_PENDING));
   }
@@ -35,6 +38,7 @@ var Topics = class {
     const drawn = JSON.stringify(topics.map((topic, i) => ({ ...topic, evidence: this.#evidence[i] })));
     if (drawn === this.#drawn) return;
     this.#drawn = drawn;
+    this.#count.textContent = topics.length > 1 ? ` · ${topics.length} topics` : "";
     const rows = topics.map((topic, i) => this.#topic(topic, i));
     this.#content.replaceChildren(...(rows.length ? rows : [Elements.make("p", { class: "muted" }, Wording.NO_TOPIC)]));
   }

@@ -109,14 +109,14 @@ var View = class {
    * @param {Located[]} located
    * @param {string[]} hiddenTypes
    */
-  showSentences(located, hiddenTypes) {
+  async showSentences(located, hiddenTypes) {
     const found = located.filter(({ ranges }) => ranges.length);
     const sample = found[found.length >> 1]?.ranges[0].startContainer.parentElement;
     if (sample) this.#panel.matchTheme(sample);
     this.#located = new Map(located.map((each) => [each.key, each]));
     this.#hiddenTypes = hiddenTypes;
     this.#library.follow(located[0]?.report);
-    return this.#draw();
+    await Promise.all([this.#draw(), this.#panel.keepClearOf(found.map(({ ranges }) => ranges[0]))]);
   }
 
   /** @param {import("../protocol.js").Report} report */
@@ -133,6 +133,7 @@ var View = class {
   /** Takes down the notice of a wait or a failure that is over. */
   showRecovered() {
     this.#progress = "";
+    this.#library.forgetFailure();
     if (this.#setback) this.#showSetback(null);
   }
 
@@ -155,6 +156,7 @@ var View = class {
    */
   #showInstead(element, title, badge) {
     this.#clear();
+    this.#panel.keepClearOf([]);
     this.#panel.fill({ body: [element], footer: [], count: "", announcement: title });
     this.#panel.setCollapsed(false);
     this.#badge(badge, title);

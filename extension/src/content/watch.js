@@ -16,6 +16,8 @@ var Watch = class {
   #wasClicked = false;
   #hasMoved = false;
   #timer = 0;
+  /** @type {(() => void) | null} */
+  #onReturn = null;
   #signal;
   #handlers;
 
@@ -39,6 +41,7 @@ var Watch = class {
     addEventListener("pagehide", handlers.onLeave, { signal });
     addEventListener("click", (event) => this.#onClick(event), { signal, capture: true, passive: true });
     document.addEventListener("visibilitychange", () => this.#checkSoon(), { signal });
+    addEventListener("focus", (event) => event.isTrusted && this.#onReturn?.(), { signal });
     this.#observe(document);
     signal.addEventListener("abort", () => {
       this.#observer.disconnect();
@@ -81,6 +84,18 @@ var Watch = class {
     }
     // Locating takes several tasks, and the page may have changed between them.
     if (this.#followed.length) this.#checkSoon();
+  }
+
+  /**
+   * Calls `act` once, when the reader comes back to this window, unless the page is showing something else by then.
+   * @param {(() => void) | null} act Null withdraws the last.
+   */
+  onReturn(act) {
+    const [{ href }, { title }] = [location, document];
+    this.#onReturn = () => {
+      this.#onReturn = null;
+      if (href === location.href && title === document.title) act?.();
+    };
   }
 
   /** @param {Node} root */

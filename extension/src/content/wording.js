@@ -40,7 +40,7 @@ var Wording = (() => {
   const STATUSES = {
     not_article: {
       title: "This is not an article",
-      body: "It looks like a front page, a list or a shop, so nothing was analysed. Open a single story and click again.",
+      body: "It looks like a front page, a list or a shop, so nothing was analysed. Open a single story and click there.",
     },
     unsupported_language: {
       title: "This article is not in English",
@@ -48,6 +48,7 @@ var Wording = (() => {
     },
   };
 
+  const DEFAULT_PORT = 7747;
   const PAGE_LOADING = { title: "Waiting for the page…", body: "The analysis will begin when it has loaded." };
   const STANCE_PENDING = "Working this out…";
   const NO_TOPIC = "This article is about no topic we know, so we cannot say where it stands.";
@@ -59,6 +60,8 @@ var Wording = (() => {
    * @returns {Notice}
    */
   function failure({ code, port, detail }) {
+    const option = port === DEFAULT_PORT ? "" : ` --port ${port}`;
+    const [serve, make] = [`\`prism-local serve${option}\``, `\`make serve${option && ` ARGS="${option.trim()}"`}\``];
     /** @type {Record<typeof code, [string, string]>} */
     const notices = {
       not_paired: [
@@ -67,11 +70,11 @@ var Wording = (() => {
       ],
       server_stopped: [
         "The server is not running",
-        `Nothing answers on port ${port}. Start it with \`prism-local serve\`, or \`make serve\` in the checkout.`,
+        `Nothing answers on port ${port}. Start it with ${serve}, or ${make} in the checkout.`,
       ],
       no_answer: [
         "The server is not answering",
-        `The program on port ${port} took too long. Stop it and run \`prism-local serve\` again.`,
+        `The program on port ${port} took too long. Stop it and run ${serve} again.`,
       ],
       other_program: [
         `Another program is using port ${port}`,

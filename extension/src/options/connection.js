@@ -3,62 +3,88 @@
 import { request, signedInAddress } from "../server/client.js";
 import { forgetPairing, readCredentials } from "../server/credentials.js";
 import { pair } from "../server/pairing.js";
-import { failureOf, verifiedState } from "../server/transport.js";
+import { failureOf, health, verifiedState } from "../server/transport.js";
 import { byId, explain } from "./fields.js";
 
-let pairing = new AbortController();
+/** A token is rotated, and a server stopped, in a terminal, which tells this page nothing. */
+const CHECK_EVERY_MS = 3000;
+const NOT_PAIRED = "Not paired yet. Start the server with “prism-local serve”, then choose Pair.";
+
+/** @type {AbortController | null} */
+let pairing = null;
+/** What the last check found. The page is redrawn only when that changes, so the reader's typing stays. */
+let found = "";
+/** Where a pairing found no server. The page says so until there is one. */
+let awaitedPort = 0;
 
 export function setUpConnection() {
   byId("pairing").addEventListener("submit", (event) => {
     event.preventDefault();
     runPairing();
   });
-  byId("cancel").addEventListener("click", () => pairing.abort());
-  addEventListener("pagehide", () => pairing.abort());
-  byId("check").addEventListener("click", showConnection);
+  byId("cancel").addEventListener("click", () => pairing?.abort());
+  addEventListener("pagehide", () => pairing?.abort());
+  byId("port").addEventListener("input", forgetProblem);
   byId("unpair").addEventListener("click", () => forgetPairing().then(showConnection));
   byId("history").addEventListener("change", () => syncHistory("PUT", { history: byId("history").checked }));
   byId("library").addEventListener("click", (event) => {
     event.preventDefault();
+    byId("library-status").textContent = "";
     signedInAddress("/library").then(
       (url) => chrome.tabs.create({ url }),
       (error) => (byId("library-status").textContent = explain(error)),
     );
   });
+  document.addEventListener("visibilitychange", keepChecking);
+  setInterval(keepChecking, CHECK_EVERY_MS);
   return showConnection();
+}
+
+function keepChecking() {
+  if (document.hidden || pairing) return;
+  navigator.locks.request("settings-check", { ifAvailable: true }, (lock) => lock && showConnection());
 }
 
 async function showConnection() {
   const credentials = await readCredentials();
-  byId("pairing").hidden = Boolean(credentials);
-  byId("unpair").hidden = !credentials?.paired;
-  byId("check").hidden = byId("history").disabled = true;
-  if (!credentials) return say("Not paired yet. Start the server with “prism-local serve”, then choose Pair.");
-  byId("port").valueAsNumber = credentials.port;
-  try {
-    await verifiedState(credentials, new AbortController().signal);
-  } catch (error) {
-    byId("pairing").hidden = !credentials.paired;
-    byId("check").hidden = false;
-    return say(explain(error));
+  const problem = credentials && (await verifiedState(credentials, new AbortController().signal).then(() => "", explain));
+  const message = credentials
+    ? problem || `${credentials.paired ? "Paired with" : "Connected to"} the server on port ${credentials.port}.`
+    : NOT_PAIRED;
+  if (awaitedPort && (await health(awaitedPort, new AbortController().signal).catch(() => null))) forgetProblem();
+  if (pairing) return;
+  if (message !== found) {
+    found = message;
+    byId("pairing").hidden = Boolean(credentials && !(credentials.paired && problem));
+    byId("unpair").hidden = !credentials?.paired;
+    byId("history").disabled = true;
+    byId("library-status").textContent = "";
+    if (credentials) byId("port").valueAsNumber = credentials.port;
+    say(message);
   }
-  say(`${credentials.paired ? "Paired with" : "Connected to"} the server on port ${credentials.port}.`);
-  await syncHistory("GET");
+  if (credentials && !problem && byId("history").disabled) await syncHistory("GET");
 }
 
 async function runPairing() {
   const { signal } = (pairing = new AbortController());
-  byId("pairing").hidden = byId("question").hidden = byId("check").hidden = byId("unpair").hidden = true;
+  byId("pairing").hidden = byId("question").hidden = byId("unpair").hidden = true;
   let problem = "";
   try {
     await pair(byId("port").valueAsNumber, signal, { showCode, confirm: () => askWhetherApproved(signal) });
   } catch (error) {
     const { code, detail } = failureOf(error);
+    if (code === "server_stopped") awaitedPort = byId("port").valueAsNumber;
     if (!signal.aborted) problem = code === "server_error" && detail ? detail : explain(error);
   }
   [byId("approval").hidden, byId("code").textContent] = [true, ""];
+  [pairing, found] = [null, ""];
   await showConnection();
   if (problem) say(problem);
+}
+
+function forgetProblem() {
+  awaitedPort = 0;
+  if (!pairing) say(found);
 }
 
 /** @param {string} code */

@@ -8,7 +8,12 @@ async function showMarks() {
   const { sensitivity, hiddenTypes } = await Settings.read();
   for (const [value, notice] of Object.entries(Wording.SENSITIVITIES)) {
     const choose = () => Settings.write({ sensitivity: /** @type {typeof sensitivity} */ (value) });
-    byId("sensitivity").append(choice("radio", notice, value === sensitivity, choose));
+    const label = choice("radio", notice, value === sensitivity, choose);
+    byId("sensitivity").append(label);
+    // The panel has the same choice.
+    chrome.storage.onChanged.addListener((changes) => {
+      if (changes.sensitivity?.newValue === value) /** @type {HTMLInputElement} */ (label.control).checked = true;
+    });
   }
   const hidden = new Set(hiddenTypes);
   for (const [type, notice] of Object.entries(Wording.TYPES)) {

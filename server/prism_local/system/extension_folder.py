@@ -29,6 +29,8 @@ GECKO_ID = "prism-local@prism-local.invalid"
 MIN_FIREFOX = "146.0"
 """The first to underline a CSS highlight, and the line is what tells the types apart."""
 
+_SENT = {"required": ["browsingActivity", "websiteContent"]}
+"""A page's address and text. Mozilla counts all that leaves the browser, even for a program on the same computer."""
 _SOURCE_FOLDERS = ("src", "icons")
 _MARKER = "written-by-prism-local.json"
 
@@ -96,7 +98,7 @@ def _for_firefox(manifest: dict[str, Any]) -> dict[str, Any]:
     shared = {key: value for key, value in manifest.items() if key != "minimum_chrome_version"}
     # Firefox has no dynamic addresses: an extension's is random for each install.
     resources = [{key: each[key] for key in ("resources", "matches")} for each in manifest["web_accessible_resources"]]
-    gecko = {"id": GECKO_ID, "strict_min_version": MIN_FIREFOX, "data_collection_permissions": {"required": ["none"]}}
+    gecko = {"id": GECKO_ID, "strict_min_version": MIN_FIREFOX, "data_collection_permissions": _SENT}
     return {
         **shared,
         "background": background,
