@@ -24,7 +24,7 @@ from prism_models.prism.cross_encoder import CrossEncoder
 from prism_models.runtime.device import load_on_device
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.memo import Memo
-from prism_models.runtime.store import KINDS, model_folder
+from prism_models.runtime.store import KINDS, model_folders
 
 SENSITIVITIES = ("cautious", "balanced", "sensitive")
 MAX_TOKENS = 130_000
@@ -43,7 +43,7 @@ class Analyzer:
 
     def __init__(self, device: str = "auto", models: Path | str | None = None, pack: Path | str | None = None) -> None:
         topics = Pack.load(Path(pack or chosen_pack()))
-        folders = {kind: model_folder(kind, Path(models) if models else None) for kind in KINDS}
+        folders = model_folders(KINDS, Path(models) if models else None)
 
         def load(name: str) -> tuple[HierBias, CrossEncoder, Embedder]:
             embedder = Embedder(folders["embedder"], name)

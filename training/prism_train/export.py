@@ -4,7 +4,8 @@ from pathlib import Path
 
 from prism_models.errors import ModelError
 from prism_models.runtime.checkpoint import MANIFEST, Manifest
-from prism_models.runtime.store import CHECKSUMS, build
+from prism_models.runtime.checksums import CHECKSUMS
+from prism_models.runtime.store import build
 
 
 def export_checkpoint(checkpoint: Path, models: Path) -> Path:

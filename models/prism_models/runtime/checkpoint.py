@@ -39,7 +39,10 @@ class Manifest:
     """Set in a built model: the start of its checkpoint's hash."""
 
     def save(self, folder: Path) -> None:
-        (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n", "utf-8")
+        fields: dict[str, Any] = {"format": FORMAT, **asdict(self)}
+        if self.version:  # Built: it needs no download, and an earlier release that shares the cache would refuse them.
+            del fields["base"]["sizes"]
+        (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> "Manifest":

@@ -41,13 +41,13 @@ def serve(port: int, device: str, models: Path | None, pack: Path | None) -> Non
     write_extension(default_folder("chromium"), "chromium", port)
     service = Service(follows_choice=pack is None)
     server = serve_in_background(create_app(service, port), listening)
-    click.echo("Loading the models...")
-    analyzer = Analyzer(device=device, models=models, pack=pack)
-
-    click.echo(f"Device: {analyzer.device.name} ({analyzer.device.reason})\n")
+    # Before the models, so that the extension and the pages can be opened, and show a first run's progress.
     _print_load_steps(default_folder("chromium"), "chromium")
     click.echo("For Firefox, run `prism-local extension --browser firefox`.\n")
     click.echo(f"Or paste text at\n  http://127.0.0.1:{port}/#token={current_token()}\n")
+    click.echo("Loading the models...")
+    analyzer = Analyzer(device=device, models=models, pack=pack)
+    click.echo(f"Device: {analyzer.device.name} ({analyzer.device.reason})")
     service.analyzer = analyzer
     with suppress(KeyboardInterrupt):
         click.echo("Ready. Press Ctrl+C to stop.")

@@ -26,8 +26,10 @@ from prism_local.userdata.settings import SETTINGS, SETTINGS_FILE
 from prism_local.userdata.tokens import TOKEN, TOKEN_FILE, stored_token
 from prism_models.pack import DEFAULT_PACK, Pack
 from prism_models.runtime.checkpoint import SHIPPED
+from prism_models.runtime.checksums import checksums_match
 from prism_models.runtime.device import load_on_device
-from prism_models.runtime.store import KINDS, built_folder, cache_folder, is_intact
+from prism_models.runtime.disk import check_room, in_words
+from prism_models.runtime.store import KINDS, build_needs, built_folder, cache_folder
 
 DISTRIBUTION = "prism-local-news"
 EXTRAS = {
@@ -83,10 +85,15 @@ def check_models(models: Path | None) -> Findings:
                 "FAIL", f"{folder} is damaged or is not an exported model.", "Run `prism-train export` again."
             )
         elif folder.exists():
-            yield Finding("FAIL", f"The {kind} model in {folder} is damaged.", "Run `prism-local serve` to rebuild it.")
+            # A start trusts a file whose size and times are unchanged, and so misses what a failing disk does.
+            fix = "Delete that folder, and run `prism-local serve` to rebuild it."
+            yield Finding("FAIL", f"The {kind} model in {folder} is damaged.", fix)
     if missing := [kind for kind, folder in unready.items() if not folder.exists()]:
-        fix = "Run `prism-local serve`. It builds them, after a first download of about 900 MB."
+        downloaded, built = build_needs(SHIPPED / kind for kind in missing)
+        after = f", after a download of {in_words(downloaded.size)}" if downloaded.size else ""
+        fix = f"Run `prism-local serve`. It builds them{after}."
         yield Finding("FAIL", f"Not built yet in {cache_folder()}: {', '.join(missing)}.", fix)
+        check_room([downloaded, built])
     if not unready:
         yield Finding("ok", f"{', '.join(KINDS)}: built, and their checksums match.")
 
@@ -94,7 +101,7 @@ def check_models(models: Path | None) -> Findings:
 def _unready_models(models: Path | None) -> dict[str, Path]:
     exported = {kind: models / kind for kind in KINDS if models and (models / kind).is_dir()}
     folders = {kind: built_folder(SHIPPED / kind) for kind in KINDS} | exported
-    return {kind: folder for kind, folder in folders.items() if not is_intact(folder)}
+    return {kind: folder for kind, folder in folders.items() if not checksums_match(folder)}
 
 
 def check_device(device: str, models: Path | None, pack: Path | None) -> Findings:

@@ -3,6 +3,7 @@
 import logging
 import re
 import traceback
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -15,6 +16,7 @@ from prism_local.web import corrections, guards, library, pairing, topics
 from prism_local.web.refusals import MAX_BODY_BYTES, Refusal
 from prism_local.web.service import Service
 from prism_local.web.submission import Submission, read_body
+from prism_models.runtime.progress import current_progress
 
 API_VERSION = 1
 
@@ -44,7 +46,9 @@ def create_app(service: Service, port: int) -> Flask:
     @app.get("/v1/health")
     @guards.public
     def health() -> dict[str, Any]:
-        reply = {**identity, "state": "loading" if service.analyzer is None else "ready"}
+        reply: dict[str, Any] = {**identity, "state": "ready"}
+        if service.analyzer is None:
+            reply |= {"state": "loading", "progress": asdict(current_progress())}
         if _NONCE.fullmatch(nonce := request.args.get("nonce", "")):
             reply["proof"] = proof(current_token(), port, nonce)
         return reply

@@ -1,6 +1,7 @@
 """The one shape of every HTTP error."""
 
 import json
+from typing import Any
 
 from flask import Response
 
@@ -12,10 +13,12 @@ RETRY_AFTER_S = 2
 
 
 class Refusal(Exception):
-    def __init__(self, status: int, code: str, message: str) -> None:
+    def __init__(self, status: int, code: str, message: str, **details: Any) -> None:
+        """`details` go into the reply beside `error`."""
         super().__init__(message)
         self.status = status
         self.code = code
+        self.details = details
 
     @classmethod
     def from_status(cls, status: int, reason: str) -> "Refusal":
@@ -29,7 +32,7 @@ class Refusal(Exception):
         return cls(status, code, advice.get(status, f"{reason}. Send a well-formed HTTP/1.1 request."))
 
     def to_response(self) -> Response:
-        body = json.dumps({"error": {"code": self.code, "message": str(self)}})
+        body = json.dumps({"error": {"code": self.code, "message": str(self)}, **self.details})
         response = Response(body, self.status, mimetype="application/json")
         if self.status == 401:
             response.headers["WWW-Authenticate"] = "Bearer"

@@ -4,12 +4,14 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 
 from prism_local.analyzer import Analyzer
 from prism_local.errors import PrismError
 from prism_local.userdata.chosen_pack import chosen_file, read_choice
 from prism_local.web.refusals import Refusal
 from prism_models.pack import Pack
+from prism_models.runtime.progress import current_progress
 
 MAX_ADMITTED = 20
 """Analyses running or waiting. Each holds a request thread."""
@@ -38,7 +40,8 @@ class Service:
         The analyzer that it gives keeps one pack to the end, whatever the user chooses meanwhile.
         """
         if self.analyzer is None:
-            raise Refusal(503, "loading", "The models are still loading. Try again in a moment.")
+            message = "The models are still loading. Try again in a moment."
+            raise Refusal(503, "loading", message, progress=asdict(current_progress()))
         if not self._admitted.acquire(blocking=False):
             raise Refusal(503, "busy", "The server is busy with other articles. Try again in a moment.")
         try:

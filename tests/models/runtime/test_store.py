@@ -5,12 +5,13 @@ import pytest
 from prism_models.errors import ModelError
 from prism_models.runtime import device, hub, store
 from prism_models.runtime.checkpoint import SHIPPED, Manifest
+from prism_models.runtime.checksums import CHECKSUMS
 from prism_models.runtime.embedder import Embedder
 
 BASE = Manifest.load(SHIPPED / "embedder").base
 
 
-@pytest.mark.parametrize("damaged", ["model.bin", "tokenizer.json", store.CHECKSUMS])
+@pytest.mark.parametrize("damaged", ["model.bin", "tokenizer.json", CHECKSUMS])
 def test_a_damaged_cache_repairs_itself_with_one_line(tmp_path, monkeypatch, caplog, damaged):
     built = store.model_folder("embedder")
     monkeypatch.setenv("PRISM_LOCAL_CACHE", str(tmp_path))

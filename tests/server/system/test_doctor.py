@@ -1,6 +1,7 @@
 """`prism-local doctor`."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from importlib import metadata
@@ -15,14 +16,18 @@ from prism_local.userdata.chosen_pack import choose
 from prism_local.userdata.tokens import current_token, proof, rotate_token
 from prism_models.pack import Pack
 from prism_models.runtime.checkpoint import SHIPPED, checkpoint_hash
+from support.hub import running_hub
 from support.servers import free_port
 
 
 @pytest.fixture
 def no_models(tmp_path, monkeypatch):
     monkeypatch.setenv("PRISM_LOCAL_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("prism_models.runtime.store.fetch", lambda base: pytest.fail("It began to download."))
-    return tmp_path / "cache"
+    with running_hub(tmp_path / "hub") as hub:
+        asked = []
+        hub.on_request = lambda: asked.append(True)
+        yield tmp_path / "cache"
+    assert not asked
 
 
 def doctor(port):
@@ -46,7 +51,9 @@ def test_a_sound_install_passes_and_the_server_proves_itself(live_server, monkey
 def test_before_the_first_run_it_fails_and_downloads_and_writes_nothing(no_models, home):
     result = doctor(free_port())
     assert result.exit_code == 1 and result.output.count("FAIL") == 1
-    assert "about 900 MB" in result.output and "the server is not running" in result.output
+    assert (
+        re.search(r"after a download of [\d.]+ [MG]B", result.output) and "the server is not running" in result.output
+    )
     assert not no_models.exists() and not home.exists()
 
 

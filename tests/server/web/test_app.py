@@ -55,6 +55,7 @@ def test_health_proves_the_token_without_needing_it(loading):
         "api": 1,
         "version": reply["version"],
         "state": "loading",
+        "progress": {"step": "Loading the models", "done": None, "total": None},
         "proof": expected,
     }
 

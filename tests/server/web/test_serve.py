@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from prism_local.web.refusals import MAX_BODY_BYTES
+from prism_models.runtime.disk import in_words
 from support.servers import COMMAND, running_server
 
 TEXT = "The zeppelin committee met on Tuesday. Its reckless, idiotic scheme is a disgrace."
@@ -100,8 +101,14 @@ def test_it_answers_while_loading_and_stops_on_ctrl_c(home, tmp_path):
         env = {"PRISM_LOCAL_CACHE": str(tmp_path), "HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "0"}
         env["HF_ENDPOINT"] = f"http://127.0.0.1:{hub.getsockname()[1]}"
         with running_server(home, env=env, wait_for=["loading"]) as server:
-            status, reply = server.request("POST", "/v1/analyze", {"text": TEXT})
-            assert (status, reply["error"]["code"]) == (503, "loading")
+            hub.settimeout(120)
+            with hub.accept()[0]:
+                status, reply = server.request("POST", "/v1/analyze", {"text": TEXT})
+                assert (status, reply["error"]["code"]) == (503, "loading")
+                assert reply["progress"] == server.request("GET", "/v1/health")[1]["progress"]
+            assert (reply["progress"]["step"], reply["progress"]["done"]) == ("Downloading the models", 0)
+            printed = server.log.read_text()
+            assert f"downloads {in_words(reply['progress']['total'])}" in printed and "#token=" in printed
             server.process.send_signal(signal.SIGINT)
             server.process.wait(30)
             assert "Traceback" not in server.log.read_text()
