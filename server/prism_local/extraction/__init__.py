@@ -22,8 +22,11 @@ def check_markup_size(html: str | bytes) -> None:
         raise TooLargeError("The page is above the limit of 5 MB of markup. Give the article's text instead.")
 
 
-def extract_article(html: str | bytes, url: str | None = None) -> Article | None:
-    """The article in `html`, or None if it holds none. `url` is a hint, and is never fetched."""
+def extract_article(html: str | bytes, url: str | None = None, *, strict: bool = False) -> Article | None:
+    """The article in `html`, or None if it holds none. `url` is a hint, and is never fetched.
+
+    It leans toward reading a page, since somebody asked. `strict` is for one that nobody has seen, as from a feed.
+    """
     check_markup_size(html)
     # These load lxml and trafilatura, which plain text has no use for.
     from prism_local.extraction.body import select_body
@@ -34,6 +37,6 @@ def extract_article(html: str | bytes, url: str | None = None) -> Article | None
 
     page = read_page(decode_page(html) if isinstance(html, bytes) else html)
     body = select_body(page)
-    if not is_article(page, body, url):
+    if not is_article(page, body, url, strict):
         return None
     return Article(BLOCK_GAP.join(block.text for block in body), page.title, find_quotations(body))

@@ -7,13 +7,14 @@ blocks, in their order, which lets the extension find each sentence again.
 import re
 import unicodedata
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from copy import deepcopy
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
+from prism_local.extraction.furniture import find_furniture, find_teasers, is_signpost
 from prism_local.extraction.page import HEADINGS, Block, Page, count_chars
 
 with warnings.catch_warnings(action="ignore"):  # Its downloader, which we do not use, warns that SOCKS is missing.
@@ -24,19 +25,15 @@ MAX_TRAFILATURA_ELEMENTS = 30_000
 MAX_TRAFILATURA_NESTING = 2_000_000
 """It takes minutes on some pages past either, so there the commonest kind of paragraph is taken for the body."""
 MIN_SHARED_TRIGRAMS = 0.7
-MAX_LINK_SHARE = 0.8
 MAX_APPENDIX_SHARE = 0.2
 MAX_LABEL_WORDS = 6
+MIN_LEAD_WORDS = 10
+BRIEF_CHARS = 250
+"""Where it finds less, trafilatura may have preferred the teasers beside a brief, or passed over a list."""
 INSET_WEIGHT = 0.25
 """A post may quote or list more than it says, and its own paragraphs are still the ordinary ones."""
 
 _WORD = re.compile(r"\w+")
-_FURNITURE_TAGS = {"aside", "button", "dialog", "figcaption", "footer", "nav"}
-_FURNITURE_NAME = re.compile(
-    r"(?<![a-z])(?:captions?|credits?|byline|bio|authors?|newsletters?|promo|related|recirc\w*|comments?|share|sharing|"
-    r"advert\w*|cookies?|consent|breadcrumbs?|pull-?quote|timestamp|disclaimer|signup|sign-up|donat\w+)(?![a-z])"
-)
-_WORD_BOUNDARY_IN_NAME = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
 class _Style(NamedTuple):
@@ -47,18 +44,19 @@ class _Style(NamedTuple):
 
 
 def select_body(page: Page) -> list[Block]:
-    voted = _vote(page)
-    furniture = _furniture(page, voted)
+    voted, teasers = _vote(page), find_teasers(page)
+    if count_chars(prose := {block for block in voted - teasers if block.is_prose}) < BRIEF_CHARS:
+        voted |= _under_headline(page, prose)
     headline = _words(page.title or "")
-    candidates = [block for block in page.blocks if not _is_signpost(block) and not _is_headline(block, headline)]
-    paragraphs = _main_style([block for block in candidates if block in voted])
+    candidates = [block for block in page.blocks if not is_signpost(block) and not _is_headline(block, headline)]
+    paragraphs = _ordinary([block for block in candidates if block in voted], teasers)
     if not paragraphs:
         return []
-    clutter = {block for block in page.blocks if block.element in furniture} | _teasers(page)
-    clutter -= set(paragraphs)
+    clutter = (find_furniture(page, voted) | teasers) - set(paragraphs)
     eligible = [block for block in candidates if block not in clutter]
-    body = _complete(eligible, voted, paragraphs)
-    return _trim(_without_echoes(_without_appendix(body, paragraphs), paragraphs), _style(paragraphs[0]))
+    body = _without_appendix(_complete(eligible, voted, paragraphs), paragraphs)
+    body = _trim(_without_echoes(body, paragraphs), paragraphs[0])
+    return _without_echoes([*_lead(page, set(eligible), body[0]), *body], body)
 
 
 def _words(text: str) -> tuple[str, ...]:
@@ -72,7 +70,7 @@ def _trigrams(words: tuple[str, ...]) -> list[tuple[str, ...]]:
 def _vote(page: Page) -> set[Block]:
     """The blocks whose text trafilatura takes for the article's."""
     if page.root.xpath("count(//*)") > MAX_TRAFILATURA_ELEMENTS or page.nesting > MAX_TRAFILATURA_NESTING:
-        return set(_main_style([block for block in page.blocks if not _is_signpost(block)]))
+        return set(_ordinary([block for block in page.blocks if not is_signpost(block)], find_teasers(page)))
     document = bare_extraction(deepcopy(page.root), include_comments=False)
     if not isinstance(document, Document):
         return set()
@@ -90,43 +88,11 @@ def _vote(page: Page) -> set[Block]:
     return voted
 
 
-def _furniture(page: Page, voted: set[Block]) -> set[HtmlElement]:
-    """The elements in captions, bylines, promotions and the like."""
-    weight: Counter[HtmlElement] = Counter()
-    for block in voted:
-        weight[block.element] += len(block.text)
-    elements = list(page.root.iter())
-    # Only what holds a block matters, and most of a page's elements hold none.
-    holders = {block.element for block in page.blocks}
-    for element in reversed(elements[1:]):
-        if element in holders:
-            weight[element.getparent()] += weight[element]
-            holders.add(element.getparent())
-    furniture = set()
-    for element in filter(holders.__contains__, elements):
-        # Wrappers of the whole article have names such as "has-comments", so only a minor part can be furniture.
-        is_minor = weight[element] < weight[page.root] / 3
-        if element.getparent() in furniture or (is_minor and _is_furniture(element)):
-            furniture.add(element)
-    return furniture
-
-
-def _is_furniture(element: HtmlElement) -> bool:
-    names = " ".join(element.get(name, "") for name in ("class", "id", "data-testid", "data-component"))
-    return element.tag in _FURNITURE_TAGS or bool(
-        _FURNITURE_NAME.search(_WORD_BOUNDARY_IN_NAME.sub(" ", names).lower())
-    )
-
-
-def _is_signpost(block: Block) -> bool:
-    """A link to another story, bare or after a label such as "Read more:"."""
-    return block.link_share > MAX_LINK_SHARE or (block.link_share > 0.5 and not block.ends_sentence)
-
-
-def _teasers(page: Page) -> set[Block]:
-    """Linked headings, each with the summary under it."""
-    pairs = (pair for pair in pairwise(page.blocks) if pair[0].element.tag in HEADINGS and pair[0].link_share > 0.4)
-    return {block for pair in pairs for block in pair}
+def _under_headline(page: Page, known: set[Block]) -> set[Block]:
+    """The stretch of text below the headline, up to the next link: from the first `known` block, if there is one."""
+    below = page.blocks[page.blocks.index(page.headline) + 1 :] if page.headline else []
+    starts = known or {block for block in below if block.is_prose or block.is_item}
+    return set(takewhile(lambda block: not is_signpost(block), dropwhile(lambda block: block not in starts, below)))
 
 
 def _is_headline(block: Block, headline: tuple[str, ...]) -> bool:
@@ -139,35 +105,63 @@ def _style(block: Block) -> _Style:
     return _Style(element.tag, element.get("class"), outer.tag, outer.get("class"))
 
 
-def _main_style(blocks: list[Block]) -> list[Block]:
-    """The prose that is marked up like most of the prose: the article's ordinary paragraphs."""
+def _ordinary(blocks: list[Block], teasers: set[Block]) -> list[Block]:
+    """The article's ordinary paragraphs: the prose that is marked up like most of the prose, or else its list."""
     groups = defaultdict(list)
-    for block in blocks:
-        if block.is_prose:
-            groups[_style(block)].append(block)
+    for block in [block for block in blocks if block.is_prose] or [block for block in blocks if block.is_item]:
+        groups[_style(block)].append(block)
 
     def weight(group: list[Block]) -> float:
         is_inset = group[0].element.xpath("ancestor-or-self::blockquote | self::li")
-        return count_chars(group) * (INSET_WEIGHT if is_inset else 1)
+        return count_chars(block for block in group if block not in teasers) * (INSET_WEIGHT if is_inset else 1)
 
-    return max(groups.values(), key=weight, default=[])
+    # A list under the headline is the article if all the prose is teasers.
+    if groups and not any(map(weight, groups.values())):
+        return _ordinary([block for block in blocks if block not in teasers], teasers)
+    paragraphs = max(groups.values(), key=weight, default=[])
+    # Cards below the article may be marked up like it. Those in its midst are the posts of a live blog.
+    parents = {block.element.getparent() for block in paragraphs if block not in teasers}
+    while paragraphs and paragraphs[-1].element.getparent() not in parents:
+        paragraphs.pop()
+    return paragraphs
 
 
 def _complete(blocks: list[Block], voted: set[Block], paragraphs: list[Block]) -> list[Block]:
-    """Adds the paragraphs and quotations that trafilatura passed over, as it does in live blogs and after adverts."""
+    """Adds what trafilatura passed over, as it does in live blogs and lists, and after adverts."""
     style = _style(paragraphs[0])
     container = _common_ancestor(paragraphs)
     # A bare <p> in a bare <div> says too little to be followed outside the paragraphs' own container.
     if style.classes or style.parent_classes:
         container = next(iter(container.xpath("ancestor-or-self::article[1]")), container)
     inside = set(container.iter())
-    among = blocks[blocks.index(paragraphs[0]) : blocks.index(paragraphs[-1])]
-    quoted = {block for block in among if block.is_prose and block.element.xpath("ancestor-or-self::blockquote")}
-    return [
-        block
-        for block in blocks
-        if block in voted or block in quoted or (block.is_prose and block.element in inside and _style(block) == style)
-    ]
+    found = voted | {block for block in blocks if block.is_prose and block.element in inside and _style(block) == style}
+    among = blocks[blocks.index(paragraphs[0]) : blocks.index(paragraphs[-1]) + 1]
+    found |= {block for block in among if block.is_prose and block.element.xpath("ancestor-or-self::blockquote")}
+    found |= {
+        heading
+        for heading, below in pairwise(blocks)
+        if below in found
+        and below.is_prose
+        and heading.element.tag in HEADINGS
+        and heading.element.getnext() is below.element
+    }
+    lists = {block.element.getparent() for block in found if block.is_item}
+    return [block for block in blocks if block in found or (block.is_item and block.element.getparent() in lists)]
+
+
+def _lead(page: Page, eligible: set[Block], first: Block) -> list[Block]:
+    """The paragraphs that run from below the headline into `first`. trafilatura drops them if they are a "teaser"."""
+    start, end = page.blocks.index(page.headline or first) + 1, page.blocks.index(first)
+    parent = first.element.getparent()
+
+    def runs_on(block: Block) -> bool:
+        # A standfirst or a caption has both a class and a wrapper of its own.
+        is_alike = _style(block)[:2] == _style(first)[:2] or parent in (block.element, block.element.getparent())
+        return is_alike and block.ends_sentence and len(block.text.split()) >= MIN_LEAD_WORDS and block in eligible
+
+    # Labels, such as "Advertisement", may stand between them.
+    above = (block for block in reversed(page.blocks[start:end]) if block.is_prose or block.link_share > 0.5)
+    return list(takewhile(runs_on, above))[::-1]
 
 
 def _common_ancestor(blocks: list[Block]) -> HtmlElement:
@@ -182,19 +176,28 @@ def _without_appendix(blocks: list[Block], paragraphs: list[Block]) -> list[Bloc
     return blocks[:end] if count_chars(blocks[end:]) < MAX_APPENDIX_SHARE * count_chars(blocks) else blocks
 
 
-def _trim(blocks: list[Block], style: _Style) -> list[Block]:
+def _trim(blocks: list[Block], ordinary: Block) -> list[Block]:
     """Drops the dates, labels and orphaned headings before the first sentence and after the last."""
-    sentences = [
-        i
-        for i, block in enumerate(blocks)
-        if block.is_prose or (_style(block) == style and len(block.text.split()) > MAX_LABEL_WORDS)
-    ]
+    style = _style(ordinary)
+
+    def is_text(block: Block) -> bool:
+        return block.is_prose or (
+            _style(block) == style and (block.is_item or len(block.text.split()) > MAX_LABEL_WORDS)
+        )
+
+    sentences = [i for i, block in enumerate(blocks) if is_text(block)]
     start, end = sentences[0], sentences[-1]
-    while blocks[end].text.endswith(":") or blocks[end].element.tag == "li":
-        if end + 1 == len(blocks) or blocks[end + 1].element.tag != "li":
-            break
+    while end + 1 < len(blocks) and _is_listed_after(blocks[end], blocks[end + 1]):
         end += 1
     return blocks[start : end + 1]
+
+
+def _is_listed_after(text: Block, block: Block) -> bool:
+    """Whether `block` opens or continues a list that belongs to `text`."""
+    if block.element.tag != "li":
+        return False
+    is_beside = block.element.getparent().getparent() is text.element.getparent()
+    return text.element.tag == "li" or text.text.endswith(":") or (is_beside and block.is_item)
 
 
 def _without_echoes(blocks: list[Block], paragraphs: list[Block]) -> list[Block]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser
@@ -14,6 +15,7 @@ from prism_models.runtime.surrogates import replace_surrogates
 HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 BLOCK_GAP = "\n\n"
 MAX_LABEL_CHARS = 120
+MIN_ITEM_WORDS = 3
 MAX_ELEMENTS = 200_000
 MAX_NESTING = 50_000_000
 CHARS_PER_ELEMENT = 20
@@ -52,7 +54,15 @@ class Block:
 
     @property
     def is_prose(self) -> bool:
-        return self.element.tag not in HEADINGS and (self.ends_sentence or len(self.text) > MAX_LABEL_CHARS)
+        is_long = len(self.text) > MAX_LABEL_CHARS
+        if self.element.tag in HEADINGS:  # Some sites set the lead as a heading.
+            return is_long and self.text.endswith(".")
+        return self.ends_sentence or is_long
+
+    @property
+    def is_item(self) -> bool:
+        """Of a list that says something, which needs no full stop. A menu's items are links."""
+        return self.element.tag == "li" and self.link_share <= 0.5 and len(self.text.split()) >= MIN_ITEM_WORDS
 
 
 @dataclass(frozen=True)
@@ -64,13 +74,28 @@ class Page:
     nesting: int
     """The sum of every element's depth: the cost of a step that looks inside each element."""
 
+    @cached_property
+    def headline(self) -> Block | None:
+        """The heading that the declared title repeats, and else the only <h1>."""
+        first = [block for block in self.blocks if block.element.tag == "h1"]
+        lower = [block for block in self.blocks if block.element.tag in ("h2", "h3")]
+        return self._repeated(first) or self._repeated(lower) or (first[0] if len(first) == 1 else None)
+
     @property
     def title(self) -> str | None:
-        headlines = [block.text for block in self.blocks if block.element.tag == "h1"]
-        declared = self.meta.get("og:title") or self.meta.get("title") or ""
+        first = [block for block in self.blocks if block.element.tag == "h1"]
+        shown = self._repeated(first) or (None if self._declared_title else next(iter(first), None))
+        return shown.text if shown else self._declared_title or None
+
+    @property
+    def _declared_title(self) -> str:
+        return self.meta.get("og:title") or self.meta.get("title") or ""
+
+    def _repeated(self, headings: list[Block]) -> Block | None:
         # The declared title usually carries the site's name, and the first <h1> may be nothing else.
-        shared = [text for text in headlines if text in declared and len(text) > len(declared) / 3]
-        return max(shared, key=len, default=None) or declared or next(iter(headlines), None)
+        declared = self._declared_title
+        shared = [block for block in headings if block.text in declared and len(block.text) > len(declared) / 3]
+        return max(shared, key=lambda block: len(block.text), default=None)
 
 
 def count_chars(blocks: Iterable[Block]) -> int:

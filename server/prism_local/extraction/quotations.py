@@ -20,7 +20,7 @@ _QUOTING_CLASS = re.compile(
 def find_quotations(body: list[Block]) -> tuple[tuple[int, int], ...]:
     """The start and end of each block quotation or embedded post, in the text that the blocks make."""
     outermost = {block: _quoting_ancestors(block) for block in body}
-    opening = next(block for block in body if block.is_prose)
+    opening = next((block for block in body if block.is_prose), body[0])
     while outermost[opening] and count_chars(filter(outermost.get, body)) >= WRAPPER_SHARE * count_chars(body):
         outermost = {block: around[1:] for block, around in outermost.items()}
     quotations, start = [], 0

@@ -6,6 +6,8 @@ link or heading. Metadata only lowers the bar, because many sites call every pag
 
 import re
 
+from prism_local.extraction.furniture import find_teasers
+from prism_local.extraction.notices import NOTICE_CHARS, asks_for_consent, is_login_or_error, may_be_an_appeal
 from prism_local.extraction.page import HEADINGS, Block, Page, count_chars
 
 MIN_CHARS = 50
@@ -13,51 +15,67 @@ MIN_UNMARKED_CHARS = 100
 """Without <article> or metadata, less than this is an error message or a notice."""
 LONE_PARAGRAPH_CHARS = 400
 """A paragraph this long is running text by itself."""
-NOTICE_CHARS = 600
-"""The most that a login, search or error page has to say for itself."""
 LONG_RUN_CHARS = 1500
 MAX_BRIEF_PARAGRAPHS = 2
 MIN_HEADLINE_CHARS = 25
 MANY_HEADLINES = 10
+MIN_HEADLINE_WORDS = 4
+MAX_BLOCKS_ABOVE_TEXT, MAX_LINKS_ABOVE_TEXT = 30, 3
+"""Between a headline and its text lie the byline, the date, a picture and ways to share it."""
 
 _ARTICLE_SCHEMA = re.compile(r"schema\.org/\w*(?:Article|BlogPosting)\b")
 _FRONT_PAGE = re.compile(r"https?://[^/?#]+/?(?:index\.\w+)?(?:#.*)?")
 _BUY = re.compile(r"\badd to (?:cart|bag|basket|trolley)\b", re.IGNORECASE)
-_NOTICE_TITLE = re.compile(
-    r"(?:^|[|–—:-] )(?:(?:error )?40[34]|(?:page )?not found|access denied|just a moment|sign ?up|"
-    r"(?:log|sign) ?in(?: to .*)?|search(?: results.*)?)(?:$|\W*[|–—:.] | - |\.\.\.| not found)",
-    re.IGNORECASE,
-)
 
 
-def is_article(page: Page, body: list[Block], url: str | None) -> bool:
+def is_article(page: Page, body: list[Block], url: str | None, strict: bool) -> bool:
+    """Without `strict`, a list or a few sentences under a headline will do."""
     prose = [block for block in body if block.is_prose]
-    chars = count_chars(prose)
-    if chars < MIN_CHARS:
+    text = prose if strict else [block for block in body if block.is_prose or block.is_item]
+    if count_chars(text) < MIN_CHARS or asks_for_consent(text):
         return False
-    runs = _runs(page, set(prose))
+    is_notice = is_login_or_error(page, text) or (strict and may_be_an_appeal(page, text))
+    if not _is_declared_article(page) and (is_notice or _is_shop(page)):
+        return False
+    links = [block for block in page.blocks if block.link_share > 0.5 and len(block.text) >= MIN_HEADLINE_CHARS]
+    is_teaser = text[0] in find_teasers(page)
+    is_front_page = _FRONT_PAGE.fullmatch(url or "") or (is_teaser and count_chars(text) < NOTICE_CHARS)
+    if is_front_page and len(links) >= MANY_HEADLINES:
+        return False
+    if count_chars(prose) >= MIN_CHARS and _is_running_text(page, prose, links):
+        return True
+    return not strict and not is_teaser and _has_headline(page, text, links)
+
+
+def _is_running_text(page: Page, prose: list[Block], links: list[Block]) -> bool:
+    chars, runs = count_chars(prose), _runs(page, set(prose))
     running = [count_chars(run) for run in runs if len(run) > 1 or count_chars(run) >= LONE_PARAGRAPH_CHARS]
     longest = max(running, default=0)
     mostly_running = sum(running) >= chars / 2
     is_brief = len(prose) <= MAX_BRIEF_PARAGRAPHS
-    headlines = [block for block in page.blocks if block.link_share > 0.5 and len(block.text) >= MIN_HEADLINE_CHARS]
-
-    is_front_page = bool(url and _FRONT_PAGE.fullmatch(url))
-    if len(headlines) >= MANY_HEADLINES and (is_front_page or (chars < NOTICE_CHARS and _is_teaser(page, prose[0]))):
-        return False
     if _is_declared_article(page):
         return mostly_running or is_brief or longest >= NOTICE_CHARS
-    if _is_shop(page) or (chars < NOTICE_CHARS and _is_notice(page)):
-        return False
     if longest >= LONG_RUN_CHARS:
         return True
-    if _is_in_one_article(prose) and (mostly_running or (is_brief and len(headlines) < MANY_HEADLINES)):
+    if _is_in_one_article(prose) and (mostly_running or (is_brief and len(links) < MANY_HEADLINES)):
         return mostly_running or len(page.root.findall(".//article")) == 1
     if _is_called_article(page) and mostly_running and longest >= NOTICE_CHARS:
         return True
     # A section's introduction is running text too, but the links to its stories outweigh it.
-    stands_out = chars >= count_chars(headlines) / 2
-    return chars >= MIN_UNMARKED_CHARS and stands_out and (mostly_running or (is_brief and not headlines))
+    stands_out = chars >= count_chars(links) / 2
+    return chars >= MIN_UNMARKED_CHARS and stands_out and (mostly_running or (is_brief and not links))
+
+
+def _has_headline(page: Page, prose: list[Block], links: list[Block]) -> bool:
+    """Whether the text stands right under a story's headline. A section's or a site's name is shorter than one."""
+    if page.headline is None:
+        return False
+    top, first = page.blocks.index(page.headline), page.blocks.index(prose[0])
+    between = set(page.blocks[top:first])
+    if not 0 < len(between) <= MAX_BLOCKS_ABOVE_TEXT or len(between.intersection(links)) > MAX_LINKS_ABOVE_TEXT:
+        return False
+    is_sentence = len(page.headline.text.split()) >= MIN_HEADLINE_WORDS
+    return is_sentence or not links or _is_in_one_article([page.headline, *prose])
 
 
 def _runs(page: Page, prose: set[Block]) -> list[list[Block]]:
@@ -75,12 +93,6 @@ def _runs(page: Page, prose: set[Block]) -> list[list[Block]]:
             after_link |= block.link_share > 0.5
             after_heading |= block.element.tag in HEADINGS
     return runs
-
-
-def _is_teaser(page: Page, block: Block) -> bool:
-    """Whether it stands right under a heading that links to another page."""
-    above = page.blocks[max(0, page.blocks.index(block) - 1)]
-    return above.element.tag in HEADINGS - {"h1"} and above.link_share > 0.5
 
 
 def _is_called_article(page: Page) -> bool:
@@ -103,7 +115,3 @@ def _is_shop(page: Page) -> bool:
         return True
     labels = (control.text_content() + control.get("value", "") for control in page.root.iter("button", "input", "a"))
     return not _is_called_article(page) and any(_BUY.search(label) for label in labels)
-
-
-def _is_notice(page: Page) -> bool:
-    return bool(page.root.xpath("//input[@type='password']") or _NOTICE_TITLE.search(page.title or ""))

@@ -139,6 +139,10 @@ def test_reads_bytes(encoding):
     assert extract_article(page(PARAGRAPHS).encode(encoding)).text == BODY
 
 
+CONSENT = (
+    "<p>We and our partners store cookies on your device to keep this service running and to count its users.</p>"
+    "<p>If you agree, we will also choose advertising for you. You can change your mind at any time.</p>"
+)
 NOT_ARTICLES = {
     "empty": "",
     "menu": page(""),
@@ -160,6 +164,12 @@ NOT_ARTICLES = {
     "login": page(f"<p>{STORY[0]}</p><p>{STORY[1]}</p><form><input type='password'></form>"),
     "login without its fields": page(f"<p>{STORY[0]}</p><p>{STORY[1]}</p>", "<title>Sign in | Gazette</title>"),
     "missing": page(f"<p>{STORY[0]}</p><p>{STORY[1]}</p>", "<title>Page not found - Gazette</title>"),
+    "small home": page("<h1>The Harlow Bay Courier</h1>" + teasers("<div><h2>{link}</h2><p>{summary}</p></div>", 4)),
+    "named section": page(f"<main><h1>Local politics</h1><p>{STORY[0]}</p>{teasers('<h3>{link}</h3>')}</main>"),
+    "consent": page(f"<div><h1>One moment before you go on</h1>{CONSENT}</div>"),
+    "consent in an article's tags": page(
+        f"<article><h1>Budget talks run late</h1>{CONSENT}</article>", "<meta itemprop='datePublished' content='2026'>"
+    ),
     "landing": page(teasers("<div><h3>A feature</h3><p>{summary}</p></div>", 6)),
 }
 
@@ -167,6 +177,26 @@ NOT_ARTICLES = {
 @pytest.mark.parametrize("name", NOT_ARTICLES)
 def test_other_pages_hold_no_article(name):
     assert extract_article(NOT_ARTICLES[name]) is None
+
+
+@pytest.mark.parametrize(
+    "notice",
+    [
+        "<p>You have read your five free stories for this month, and we hope that you liked them.</p>"
+        "<p>Subscribe today, and your first month will cost you nothing at all.</p>",
+        "<p>Wir verwenden Cookies und Daten, um Dienste anzubieten und Störungen zu prüfen.</p>"
+        "<p>Die Auswahl lässt sich jederzeit in den Einstellungen ändern.</p><form><button>Gut</button></form>",
+    ],
+    ids=["paywall", "consent in German"],
+)
+def test_what_may_be_a_notice_is_read_only_on_request(notice):
+    assert extract_article(page(notice)) and extract_article(page(notice), strict=True) is None
+
+
+def test_an_article_about_cookies_is_no_notice():
+    lead = "“We use cookies to track you,” the council’s website now tells its visitors."
+    html = page(f"<article><p>{lead}</p>{PARAGRAPHS}</article><div id='consent'>{CONSENT}<button>Agree</button></div>")
+    assert extract_article(html, strict=True).text == f"{lead}\n\n{BODY}"
 
 
 @pytest.mark.parametrize("title", ["Search for missing hiker ends", "Sign up to vote, mayor urges"])
