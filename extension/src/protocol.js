@@ -35,6 +35,13 @@
  * @property {Sentence[]} sentences
  * @property {Topic[]} topics
  *
+ * @typedef {object} Correction A stored verdict on a sentence.
+ * @property {string} id
+ * @property {BiasType | "none"} label
+ * @property {(BiasType | "none")[]} earlier
+ * @property {string[]} before
+ * @property {string[]} after
+ *
  * @typedef {object} Perspective An article of the library.
  * @property {string | null} title
  * @property {string | null} url
@@ -67,7 +74,7 @@
  *
  * Page to background, as the only message on a new port. Closing the port abandons the request. Each can be repeated
  * without harm. `background/requests.js` has the route for each.
- * @typedef {"sentences" | "stance" | "correct" | "retract" | "save" | "perspectives" | "history"} RequestKind
+ * @typedef {"sentences" | "stance" | "correct" | "retract" | "recall" | "save" | "perspectives" | "history"} RequestKind
  * @typedef {{kind: RequestKind, body: Record<string, unknown>}} ServerRequest
  *
  * Background to page, on that port: any number of `progress`, then one of the other two.

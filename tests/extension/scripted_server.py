@@ -42,7 +42,10 @@ class ScriptedServer(ThreadingHTTPServer):
         self.answer: Callable[[dict[str, Any]], tuple[int, Any]] = self.analyze
         self.posts: list[dict[str, Any]] = []
         """Those to /v1/analyze."""
-        self.other_answers: dict[str, Any] = {}
+        self.other_answers: dict[str, Any] = {
+            "/v1/corrections": {"id": "1", "label": "none", "earlier": []},
+            "/v1/corrections/lookup": {"corrections": []},
+        }
         self.headers_seen: list[str] = []
         self.may_answer = threading.Event()
         self.may_answer.set()

@@ -22,10 +22,7 @@ def violations(frame, selector=None):
 def test_the_panel_the_card_and_the_settings_pass_axe(browser, script, scheme):
     script.marks = [("absurd scare", "loaded_language", False), ("job-killing", "framing", True)]
     script.topics = [TopicStance("wage", "Minimum wage", "Raise it.", "Leave it.", 0.8, -0.6, "left", [5])]
-    script.other_answers = {
-        "/v1/corrections": {"id": "1"},
-        "/v1/library/perspectives": {"perspectives": PERSPECTIVES, "library_size": 2},
-    }
+    script.other_answers["/v1/library/perspectives"] = {"perspectives": PERSPECTIVES, "library_size": 2}
     page = browser.open(page_source("column"))
     page.emulate_media(color_scheme=scheme)
     browser.analyze()

@@ -30,7 +30,8 @@ def test_all_articles_asks_for_the_permission_and_leaves_private_windows_alone(f
             assert not firefox.has(".switch")
             firefox.hover_over(firefox.sentence_marks[0])
             firefox.wait_for_text("even from this private window", ".card")
-        assert {path for path, _ in server.posts} == {"/v1/analyze"} and stored_corrections() == []
+        assert {path for path, _ in server.posts} == {"/v1/analyze", "/v1/corrections/lookup"}
+        assert stored_corrections() == []
     finally:
         firefox.open_settings()
         firefox.press("#everywhere:checked")

@@ -2,8 +2,6 @@
 
 import json
 
-from prism_local.userdata.corrections import stored_corrections
-
 from .base import ROOT, page_source, published
 from .firefox import FirefoxReader
 
@@ -28,30 +26,6 @@ def test_marks_come_before_the_stance_and_a_second_click_removes_them(either, se
     assert either.highlights == {}
 
 
-def test_i_disagree_stores_a_correction_and_undo_deletes_it(either, analyzer):
-    either.open(page_source("column"))
-    either.analyze()
-    either.hover_over(LOADED)
-    either.wait_for_text("Saves this sentence and those around it on this computer.", ".card")
-    either.evaluate(f"() => {ROOT}.querySelector('.card .action').click()")
-    either.pause(0.5)
-    assert stored_corrections() == []
-
-    either.press(".card .action")
-    either.wait_for_text("you disagree")
-    [stored] = stored_corrections()
-    assert (stored.text, stored.label, stored.model_type) == (LOADED, "none", "loaded_language")
-    assert stored.after[0].startswith("The finance committee") and stored.model_version == analyzer.versions["hierbias"]
-    assert len(either.highlights["disputed"]) == 1
-
-    either.press(".others .framing")
-    either.wait_for_text("the type that you chose", ".card")
-    assert [each.label for each in stored_corrections()] == ["framing"]
-    either.press(".card .action")
-    either.wait_for(lambda: "disputed" not in either.highlights)
-    assert stored_corrections() == []
-
-
 def test_a_selection_is_analysed_alone_and_kept_out_of_the_history(either, server, site):
     server.call("PUT", "/v1/library/settings", {"history": True})
     site.html = f"<p>{LOADED}</p><p>The council met. <span id='chosen'>{LOADED}</span> It rained.</p>"
@@ -61,7 +35,8 @@ def test_a_selection_is_analysed_alone_and_kept_out_of_the_history(either, serve
     assert (either.sentence_marks, either.marked_parents) == ([LOADED], {"chosen"})
     assert not either.has(".library")
     either.pause(0.5)
-    assert [(path, post["text"]) for path, post in server.posts] == [("/v1/analyze", LOADED)] * 2
+    assert [post["text"] for post in server.sent_to("/v1/analyze")] == [LOADED] * 2
+    assert not server.sent_to("/v1/library/history")
 
 
 def test_the_shortcut_hides_and_shows_the_marks(either, server):

@@ -88,14 +88,14 @@ def test_the_keyboard_reaches_every_mark(browser, script):
 
 
 def test_the_keyboard_can_disagree(browser, script):
-    script.marks, script.other_answers = MARKS, {"/v1/corrections": {"id": "1"}}
+    script.marks = MARKS
     page = browser.open(page_source("column") + SPREAD_OUT)
     browser.analyze()
     for _ in range(7):  # to the first sentence, and on into its card
         page.keyboard.press("Tab")
     expect(browser.card.get_by_role("button", name="I disagree")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(browser.card.get_by_role("button", name="Undo")).to_be_focused()
+    expect(browser.card.get_by_role("button", name="Restore the mark")).to_be_focused()
     page.keyboard.press("Escape")
     expect(browser.card).to_be_hidden()
     expect(browser.panel.locator("li button").first).to_be_focused()

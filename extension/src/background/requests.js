@@ -49,9 +49,11 @@ function route({ kind, body }, tab, waiting) {
     case "stance":
       return request("POST", "/v1/analyze", { ...waiting, lane: "stance", body });
     case "correct":
-      return request("POST", "/v1/corrections", { ...waiting, body });
+      return request("POST", "/v1/corrections", { ...waiting, lane: "corrections", body });
+    case "recall":
+      return request("POST", "/v1/corrections/lookup", { ...waiting, lane: "corrections", body });
     case "retract":
-      return request("DELETE", `/v1/corrections/${encodeURIComponent(String(body.id))}`, waiting);
+      return request("DELETE", `/v1/corrections/${encodeURIComponent(String(body.id))}`, { ...waiting, lane: "corrections" });
     case "save":
       return request("POST", "/v1/library/articles", { ...waiting, body });
     case "perspectives":

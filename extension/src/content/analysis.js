@@ -165,6 +165,7 @@ var Analysis = class {
     // With nothing new the sentences are still located again, as a re-render may have brought some back.
     const reports = (status === "ok" && fresh) || this.#reports;
     if (!reports.length) return;
+    if (reports === fresh) await this.view.recallCorrections(reports, signal);
     const located = await Pace.run(Locate.sentences(reports, this.#source.within), signal);
     const isMostlyMissing = Analysis.#found(located) < located.length * Analysis.SAME_ARTICLE_SHARE;
     if (isMostlyMissing && this.state !== "shown" && (await this.#source.hasChanged(signal))) {

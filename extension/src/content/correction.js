@@ -5,8 +5,13 @@ var Corrections = class {
   /** Together with the sentence, about as much as the model reads at once. */
   static CONTEXT_SENTENCES = 8;
 
-  /** @type {Map<string, {id: string, label: string, report: import("../protocol.js").Report, index: number}>} */
+  /**
+   * By the sentence's key, oldest first. A sentence has several if it was corrected in different contexts.
+   * @type {Map<string, import("../protocol.js").Correction[]>}
+   */
   #saved = new Map();
+  /** @type {import("../protocol.js").Sentence[]} */
+  #sentences = [];
   #onChange;
 
   /** @param {() => void} onChange */
@@ -19,12 +24,27 @@ var Corrections = class {
     return this.#saved.has(key);
   }
 
+  /** @param {Located} mark */
+  isRejected(mark) {
+    return this.#verdictOn(mark)?.label === "none";
+  }
+
+  /**
+   * Asks the server what the reader has said of these sentences.
+   * @param {Reports} reports
+   * @param {AbortSignal} signal
+   */
+  async recall(reports, signal) {
+    this.#sentences = reports.flatMap(({ sentences }) => sentences);
+    if (this.#sentences.some(({ flagged }) => flagged)) await this.#lookUp(signal);
+  }
+
   /**
    * @param {Located} mark
    * @param {() => void} onResize
    */
   controls(mark, onResize) {
-    const { make, button } = Elements;
+    const { make, toggle: button } = Elements;
     const note = make("p", { class: "muted", role: "status" });
     const otherTypes = make("div", { class: "others", role: "group", "aria-label": "Biased in another way" });
     let isWaiting = false;
@@ -42,18 +62,20 @@ var Corrections = class {
       isWaiting = false;
       onResize();
     };
-    const toggle = button({ class: "action" }, () =>
-      perform(() => (this.has(mark) ? this.#retract(mark) : this.#save(mark, "none"))),
-    );
+    // The button does what it says, even if the verdict has changed since it was drawn.
+    let isRestoring = false;
+    const toggle = button({ class: "action" }, () => perform(() => (isRestoring ? this.#retract(mark) : this.#reject(mark))));
     for (const [type, { title }] of Object.entries(Wording.TYPES)) {
       if (type === mark.sentence.type) continue;
       const choose = () => perform(() => this.#save(mark, type));
       otherTypes.append(button({ class: `type ${type}`, value: type }, choose, title));
     }
     const draw = () => {
-      const label = this.#saved.get(mark.key)?.label;
-      toggle.textContent = label ? "Undo" : "I disagree";
-      note.textContent = Corrections.#explain(label);
+      const verdict = this.#verdictOn(mark);
+      const label = verdict?.label;
+      isRestoring = Boolean(verdict);
+      toggle.textContent = isRestoring ? "Restore the mark" : "I disagree";
+      note.textContent = Corrections.#explain(verdict);
       otherTypes.hidden = !label;
       for (const each of otherTypes.querySelectorAll("button")) each.ariaPressed = String(each.value === label);
     };
@@ -61,12 +83,39 @@ var Corrections = class {
     return make("div", { class: "correction" }, make("div", { class: "row" }, toggle, note), otherTypes);
   }
 
-  /** @param {string | undefined} label */
-  static #explain(label) {
-    if (label === "none") return "Saved on this computer as not biased. Or is it biased in another way?";
-    if (label) return "Saved on this computer, with the type that you chose.";
-    const where = chrome.extension.inIncognitoContext ? ", even from this private window" : "";
-    return `Saves this sentence and those around it on this computer${where}.`;
+  /** @param {import("../protocol.js").Correction | undefined} verdict */
+  static #explain(verdict) {
+    if (!verdict) {
+      const where = chrome.extension.inIncognitoContext ? ", even from this private window" : "";
+      return `Saves this sentence and those around it on this computer${where}.`;
+    }
+    /** @param {typeof verdict.label} label */
+    const name = (label) => (label === "none" ? "not biased" : Wording.TYPES[label].title.toLowerCase());
+    const [saved, last] = [`Saved on this computer as ${name(verdict.label)}`, verdict.earlier.at(-1)];
+    if (last) return `${saved}, in place of “${name(last)}”.`;
+    return verdict.label === "none" ? `${saved}. Or is it biased in another way?` : `${saved}.`;
+  }
+
+  /** @param {Located} mark */
+  #verdictOn({ key }) {
+    return this.#saved.get(key)?.at(-1);
+  }
+
+  /** @param {AbortSignal} [signal] */
+  async #lookUp(signal) {
+    const keys = Locate.keysOf(this.#sentences);
+    /** @type {{corrections: (import("../protocol.js").Correction & {index: number})[]}} */
+    const { corrections } = await Link.ask("recall", { sentences: this.#sentences.map(({ text }) => text) }, { signal });
+    this.#saved = Map.groupBy(corrections, ({ index }) => keys[index]);
+  }
+
+  /**
+   * Another tab may have given a verdict meanwhile. The reader is then shown that one.
+   * @param {Located} mark
+   */
+  async #reject(mark) {
+    await this.#lookUp();
+    if (!this.has(mark)) await this.#save(mark, "none");
   }
 
   /**
@@ -74,25 +123,29 @@ var Corrections = class {
    * @param {string} label
    */
   async #save(mark, label) {
-    // The server knows a correction by its context, so a change of mind repeats that even if the page has grown.
-    const { report, index } = this.#saved.get(mark.key) ?? mark;
+    const { report, index, sentence, key } = mark;
     /** @type {(start: number, end: number) => string[]} */
     const texts = (start, end) => report.sentences.slice(Math.max(0, start), end).map(({ text }) => text);
-    const { id } = await Link.ask("correct", {
-      text: mark.sentence.text,
+    // The server knows a correction by its context, so a change of mind repeats that even if the page has grown.
+    const { before, after } = this.#verdictOn(mark) ?? {
       before: texts(index - Corrections.CONTEXT_SENTENCES, index),
       after: texts(index + 1, index + 1 + Corrections.CONTEXT_SENTENCES),
+    };
+    const stored = await Link.ask("correct", {
+      text: sentence.text,
+      before,
+      after,
       label,
-      model_type: mark.sentence.type,
-      model_bias: mark.sentence.bias,
+      model_type: sentence.type,
+      model_bias: sentence.bias,
       model_version: report.models.hierbias,
     });
-    this.#saved.set(mark.key, { id, label, report, index });
+    this.#saved.set(key, [...(this.#saved.get(key) ?? []).slice(0, -1), { ...stored, before, after }]);
   }
 
   /** @param {Located} mark */
   async #retract({ key }) {
-    await Link.ask("retract", { id: this.#saved.get(key)?.id });
+    for (const { id } of this.#saved.get(key) ?? []) await Link.ask("retract", { id });
     this.#saved.delete(key);
   }
 };

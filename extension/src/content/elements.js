@@ -28,6 +28,17 @@ var Elements = (() => {
   }
 
   /**
+   * A button whose second press would undo its first. A double click, or a key that is held, counts once.
+   * @type {typeof button}
+   */
+  function toggle(attributes, onClick, ...children) {
+    const element = make("button", { type: "button", ...attributes }, ...children);
+    element.addEventListener("click", (event) => event.isTrusted && event.detail < 2 && onClick());
+    element.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+    return element;
+  }
+
+  /**
    * The name of a sentence's type, underlined as its mark is, so that it doubles as the key.
    * @param {import("../protocol.js").Sentence} sentence
    */
@@ -44,5 +55,5 @@ var Elements = (() => {
     return make("section", { class: "notice" }, make("h2", {}, title), make("p", {}, ...text), ...actions);
   }
 
-  return { make, button, typeLabel, notice };
+  return { make, button, toggle, typeLabel, notice };
 })();

@@ -106,6 +106,15 @@ var View = class {
   }
 
   /**
+   * Comes before the marks are shown, so that one that was rejected does not appear for a moment.
+   * @param {Reports} reports
+   * @param {AbortSignal} signal
+   */
+  recallCorrections(reports, signal) {
+    return this.#corrections.recall(reports, signal);
+  }
+
+  /**
    * @param {Located[]} located
    * @param {string[]} hiddenTypes
    */
@@ -173,10 +182,11 @@ var View = class {
     Paint.marks(this.#showsMarks ? marks : [], isDisputed);
     this.#card.setMarks(this.#showsMarks ? marks : []);
 
-    const heading = Wording.count(marks.length, located.length) + (this.#showsMarks ? "" : " · hidden");
+    const count = marks.filter((mark) => !this.#corrections.isRejected(mark)).length;
+    const heading = Wording.count(count, located.length) + (this.#showsMarks ? "" : " · hidden");
     // A "0" on the icon would read as a clean bill of health.
     if (this.#setback?.querySelector(".retry")) this.#badge("!", this.#setback.firstChild?.textContent ?? "");
-    else this.#badge(marks.length ? String(marks.length) : "", heading);
+    else this.#badge(count ? String(count) : "", heading);
     this.#listing.abort();
     const { signal } = (this.#listing = new AbortController());
     const about = { heading, isDisputed, hidden: flagged.length - marks.length, sensitivity: located[0].report.sensitivity };
@@ -185,7 +195,7 @@ var View = class {
     this.#panel.fill({
       body: [...(this.#setback ? [this.#setback] : []), this.#topics.element, this.#sentences.element],
       footer: this.#footer,
-      count: `${marks.length} marked`,
+      count: `${count} marked`,
       announcement: this.#setback?.firstChild?.textContent ?? heading,
     });
   }
@@ -235,7 +245,7 @@ var View = class {
       element.ariaChecked = String(on);
     };
     const attributes = { class: "switch", role: "switch", "aria-checked": String(on) };
-    const element = Elements.button(attributes, toggle, "Always on this site");
+    const element = Elements.toggle(attributes, toggle, "Always on this site");
     return element;
   }
 };

@@ -93,7 +93,7 @@ export function refusal(status, answer, { port, paired }) {
   if (status === 401) return new ServerFailure({ code: paired ? "pairing_lost" : "wrong_token", port });
   if (status === 413) return new ServerFailure({ code: "too_large", detail });
   // An older server has the same API version and fewer routes.
-  if (answer?.error?.code === "not_found") return new ServerFailure({ code: "wrong_version", port });
+  if (answer?.error?.code === "not_found" || status === 405) return new ServerFailure({ code: "wrong_version", port });
   return new ServerFailure({
     code: "server_error",
     detail: detail ?? `The server's answer (HTTP ${status}) was not a report.`,

@@ -28,7 +28,8 @@ def list_corrections() -> None:
     """Show each correction, oldest first."""
     stored = stored_corrections()
     for each in stored:
-        click.echo(f"{each.id}  {each.created[:10]}  model: {each.model_type}  you: {each.label}")
+        earlier = f"  earlier: {', '.join(printable(v.label) for v in each.earlier)}" if each.earlier else ""
+        click.echo(f"{each.id}  {each.created[:10]}  model: {each.model_type}  you: {each.label}{earlier}")
         click.echo(f"  {printable(each.text)}")
     if not stored:
         click.echo("There are no corrections. Choose “I disagree” on a mark in the extension to make one.", err=True)

@@ -1,20 +1,24 @@
-"""Keeps each correction as a private file of its own, so that writers need no lock and deleting leaves no copy."""
+"""Keeps each correction as a private file of its own, so that deleting leaves no copy."""
 
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated
 
 from prism_local.userdata.paths import home
 from prism_local.userdata.records import Format
+from prism_local.userdata.storage import locked
 from prism_models.hierbias.model import TYPES
 from prism_models.runtime.validation import fault, one_of
 
 UNBIASED = "none"
 """The label of a sentence that should have no mark, as in the training labels."""
 
+_NEAR = 8
+"""How many sentences on each side tell one use of a sentence from another."""
 _ID_DIGITS = 12
 _ID = re.compile(f"[0-9a-f]{{{_ID_DIGITS}}}")
 _Text = Annotated[str, fault("`{}` must be a string that is not empty.", pattern=r"\S")]
@@ -36,22 +40,57 @@ class Verdict:
     model_version: _Text
 
 
+@dataclass(frozen=True)
+class EarlierVerdict:
+    label: str
+    created: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Correction(Verdict):
     created: str
     """ISO 8601, in UTC."""
+    earlier: list[EarlierVerdict] = field(default_factory=list)
+    """What the reader said before they changed their mind, oldest first."""
 
     @property
     def id(self) -> str:
-        """The same for the same sentence in the same context, so that a second verdict replaces the first."""
+        """The same for the same sentence in the same context, whatever the verdict."""
         return hashlib.sha256(json.dumps([self.before, self.text, self.after]).encode()).hexdigest()[:_ID_DIGITS]
 
 
-CORRECTION = Format(Correction, "It is left out. Repair or delete the file.")
+CORRECTION = Format(
+    Correction, "It is left out. Repair or delete the file.", migrations=[lambda fields: {**fields, "earlier": []}]
+)
 
 
-def save_correction(correction: Correction) -> None:
-    CORRECTION.write(_folder() / f"{correction.id}.json", correction)
+def save_correction(correction: Correction) -> Correction:
+    """As it is stored, with any verdicts that it follows."""
+    path = _folder() / f"{correction.id}.json"
+    with locked("corrections"):
+        if last := CORRECTION.read(path):
+            if last.label == correction.label:
+                return last
+            correction = replace(correction, earlier=[*last.earlier, EarlierVerdict(last.label, last.created)])
+        CORRECTION.write(path, correction)
+    return correction
+
+
+def find_corrections(sentences: list[str]) -> list[tuple[int, Correction]]:
+    """Those of an article's sentences, oldest first, each with its index.
+
+    Articles are edited and grow, so one neighbour in common is enough. With none, it is another article's sentence.
+    """
+    places = defaultdict(list)
+    for index, text in enumerate(sentences):
+        places[text].append(index)
+    found = []
+    for correction in stored_corrections():
+        shared = {index: _shared_neighbours(correction, sentences, index) for index in places[correction.text]}
+        has_context = (correction.before or correction.after) and len(sentences) > 1
+        if shared and (any(shared.values()) or not has_context):
+            found.append((max(shared, key=shared.__getitem__), correction))
+    return found
 
 
 def correction_files() -> list[Path]:
@@ -78,6 +117,11 @@ def delete_all_corrections() -> int:
     for path in paths:
         path.unlink(missing_ok=True)
     return len(paths)
+
+
+def _shared_neighbours(correction: Correction, sentences: list[str], index: int) -> int:
+    before, after = sentences[max(0, index - _NEAR) : index], sentences[index + 1 : index + 1 + _NEAR]
+    return len({*before} & {*correction.before}) + len({*after} & {*correction.after})
 
 
 def _folder() -> Path:

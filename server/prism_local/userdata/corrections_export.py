@@ -6,10 +6,10 @@ import json
 from dataclasses import asdict, fields
 from typing import Any
 
-from prism_local.userdata.corrections import UNBIASED, Correction
+from prism_local.userdata.corrections import UNBIASED, Correction, Verdict
 from prism_local.userdata.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
-COLUMNS = ["version", "id", "biased", *(field.name for field in fields(Correction))]
+COLUMNS = ["version", "id", "biased", *(field.name for field in fields(Verdict)), "created"]
 EXPORT_VERSION = 1
 
 
@@ -27,4 +27,5 @@ def as_csv(corrections: list[Correction]) -> str:
 
 def _row(correction: Correction) -> dict[str, Any]:
     biased = int(correction.label != UNBIASED)
-    return {"version": EXPORT_VERSION, "id": correction.id, "biased": biased, **asdict(correction)}
+    row = {"version": EXPORT_VERSION, "id": correction.id, "biased": biased, **asdict(correction)}
+    return {name: row[name] for name in COLUMNS}

@@ -38,12 +38,49 @@ def test_a_correction_is_exported_with_its_context_and_the_models_mark(home):
     assert not any(path.stat().st_mode & 0o077 for path in [home / "corrections", *home.glob("corrections/*")])
 
 
-def test_a_second_verdict_replaces_the_first_and_undo_leaves_nothing(home):
+def test_a_second_verdict_keeps_the_first_and_undo_leaves_nothing(home):
     id = call().json["id"]
-    assert call(label="framing").json["id"] == id
+    for _ in range(2):  # A request may be repeated.
+        assert call(label="framing").json == {"id": id, "label": "framing", "earlier": ["none"]}
+    assert "you: framing  earlier: none" in run("list").stdout
+    assert json.loads(run("export").stdout)["label"] == "framing"
     assert [each.label for each in stored_corrections()] == ["framing"]
     assert [call("DELETE", f"/{id}").status_code for _ in range(2)] == [200, 200]
     assert list(home.glob("corrections/*")) == []
+
+
+def look_up(*sentences):
+    return [each["index"] for each in call(path="/lookup", sentences=sentences).json["corrections"]]
+
+
+def test_a_correction_is_found_in_its_own_article_even_after_an_edit():
+    id, text = call().json["id"], SENT["text"]
+    [found] = call(path="/lookup", sentences=[*SENT["before"], text, *SENT["after"]]).json["corrections"]
+    assert found == {
+        "index": 1,
+        "id": id,
+        "label": "none",
+        "earlier": [],
+        "before": SENT["before"],
+        "after": SENT["after"],
+    }
+    assert look_up("A new lead.", "The council sat.", text, "A new line.", "It ends in June.") == [2]
+    assert look_up(text, "A pull quote came first.", "The council met.", text, *SENT["after"]) == [3]
+    assert look_up(text) == [0]
+    assert look_up("Another story.", text, "It has other neighbours.") == look_up("The council met.") == look_up() == []
+
+
+def test_looking_up_needs_the_token_and_keeps_nothing(home, caplog, capfd):
+    def files():
+        return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in home.rglob("*")}
+
+    call()
+    before = files()
+    caplog.set_level("DEBUG")
+    assert look_up("The council met.", SENT["text"], "A private sentence.") == [1]
+    assert call(path="/lookup", token="wrong", sentences=[]).status_code == 401
+    assert "`sentences`" in call(path="/lookup", sentences=["A private sentence.", 1]).json["error"]["message"]
+    assert files() == before and "private" not in caplog.text + "".join(capfd.readouterr())
 
 
 def test_csv_holds_no_formula_and_overwrites_no_file(tmp_path):
