@@ -48,8 +48,9 @@ def test_a_reply_about_replaced_text_is_not_shown(browser, script, page):
     expect(browser.panel).to_contain_text("The page has changed")
 
 
-def test_marks_outlive_a_tidied_address_and_a_rerender_but_not_an_edit(browser, page):
+def test_marks_outlive_a_tidied_address_and_a_rerender_but_not_an_edit(browser, script, page):
     browser.analyze()
+    script.may_answer.clear()  # The report on the edited page would take the old sentence off the list.
     first, _ = browser.sentence_marks
     page.evaluate("location.hash = '#comments'; history.replaceState({}, '', '?seen=1')")
     page.evaluate("document.body.innerHTML = document.body.innerHTML.replace('a yacht', 'a canoe')")
