@@ -3,8 +3,9 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, Self
+from unittest.mock import patch
 
 from flask import request
 from werkzeug.serving import make_server
@@ -70,10 +71,8 @@ class WatchedServer(_InProcess):
 
     @contextmanager
     def busy(self) -> Iterator[None]:
-        """Fills the queue, so that the server turns every analysis away."""
-        with ExitStack() as held:
-            while self.service._admitted.acquire(blocking=False):
-                held.callback(self.service._admitted.release)
+        """Leaves no room in the queue, so that the server turns every analysis away."""
+        with patch.object(self.service._turns, "max_admitted", 0):
             yield
 
     def _count(self, response: Response) -> Response:

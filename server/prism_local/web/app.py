@@ -1,6 +1,7 @@
 """The Flask application: its routes, and the one place where errors become replies."""
 
 import logging
+import mimetypes
 import re
 import traceback
 from dataclasses import asdict
@@ -20,12 +21,16 @@ from prism_models.runtime.progress import current_progress
 
 API_VERSION = 1
 
+_STATIC_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml"}
+"""On Windows, Python takes these from the registry, where any program can set one that browsers refuse."""
 _NONCE = re.compile("[0-9a-fA-F]{16,128}")
 _log = logging.getLogger(__name__)
 
 
 def create_app(service: Service, port: int) -> Flask:
     """`port` is the one that the server is bound to."""
+    for suffix, media_type in _STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
     app.before_request(lambda: guards.check_caller(request, port))
@@ -42,6 +47,11 @@ def create_app(service: Service, port: int) -> Flask:
     @guards.public
     def page(name: str = "index") -> Response:
         return app.send_static_file(f"{name}.html")
+
+    @app.get("/drafts/key")
+    @guards.public  # Text can be pasted before signing in, and the key is of no use without that tab's storage.
+    def draft_key() -> list[int]:
+        return list(service.draft_key)
 
     @app.get("/v1/health")
     @guards.public

@@ -56,7 +56,7 @@ def routes(service: Service, port: int) -> Blueprint:
 
     def store(source: Source) -> dict[str, Any]:
         sent = read_body(request.get_data(), Submission)
-        with service.turn() as analyzer:
+        with service.turn(even_if_abandoned=True) as analyzer:
             article = _article(sent)
             if source == "history" and not history_is_on():  # It was turned off while this request waited.
                 return {"id": None, "added": False}
@@ -124,6 +124,7 @@ def routes(service: Service, port: int) -> Blueprint:
     def delete_all() -> dict[str, Any]:
         forgotten = forget_everything()
         index.clear()
+        service.forget_drafts()
         return {"deleted": forgotten.articles, "corrections": forgotten.corrections}
 
     return blueprint

@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 from contextlib import suppress
+from typing import Any
 
 from flask import Flask
 from waitress.channel import HTTPChannel
@@ -20,6 +21,10 @@ from prism_local.web.service import MAX_ADMITTED
 
 SPARE_THREADS = 4
 """For the health check, the page and refusals, while every admitted analysis holds a thread."""
+MAX_IDLE_CONNECTIONS = 100
+"""Past this, each new connection closes the one that has been silent longest."""
+MAX_CONNECTIONS = 200
+"""Past this, waitress accepts none. macOS allows a process 256 open files."""
 DRAIN_IDLE_S = 0.5
 DRAIN_LIMIT_S = 5
 
@@ -43,6 +48,8 @@ def serve_in_background(app: Flask, listening: socket.socket) -> threading.Threa
         sockets=[listening],
         ident="prism-local",
         threads=MAX_ADMITTED + SPARE_THREADS,
+        connection_limit=MAX_CONNECTIONS,
+        channel_request_lookahead=1,  # Only by reading on does waitress notice that a client has gone.
         max_request_body_size=MAX_BODY_BYTES,
         # Past these sizes waitress would spill articles into temporary files.
         inbuf_overflow=2 * MAX_BODY_BYTES,
@@ -71,6 +78,16 @@ class _JsonErrorTask(ErrorTask):
 
 class _Channel(HTTPChannel):
     error_task_class = _JsonErrorTask
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        idle = [channel for channel in self.server.active_channels.values() if not channel.requests]
+        if len(idle) > MAX_IDLE_CONNECTIONS:
+            min(idle, key=lambda channel: channel.last_activity).handle_close()
+
+    def readable(self) -> bool:
+        """What follows a refused request is left to `_drain`."""
+        return super().readable() and not any(request.error for request in self.requests[:1])
 
 
 def _drain(connection: socket.socket) -> None:

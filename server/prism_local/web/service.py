@@ -1,15 +1,19 @@
 """Shares one `Analyzer` among the request threads, and keeps it on the pack that the user chose."""
 
 import logging
+import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
+from flask import has_request_context, request
+
 from prism_local.analyzer import Analyzer
 from prism_local.errors import PrismError
 from prism_local.userdata.chosen_pack import chosen_file, read_choice
 from prism_local.web.refusals import Refusal
+from prism_local.web.turns import Turns
 from prism_models.pack import Pack
 from prism_models.runtime.progress import current_progress
 
@@ -28,30 +32,39 @@ class Service:
         """None while the models load."""
         self.pack_problem: str | None = None
         """Why the chosen file, as it is now, is not the pack in use."""
+        self.forget_drafts()
         self._seen: object = None
         self._changing = threading.Lock()
-        self._admitted = threading.Semaphore(MAX_ADMITTED)
-        self._running = threading.Semaphore(MAX_RUNNING)
+        self._turns = Turns(MAX_ADMITTED, MAX_RUNNING)
+
+    def forget_drafts(self) -> None:
+        """The pages encrypt pasted text with this key, which is never stored: see `static/drafts.js`."""
+        self.draft_key = secrets.token_bytes(32)
 
     @contextmanager
-    def turn(self) -> Iterator[Analyzer]:
+    def turn(self, even_if_abandoned: bool = False) -> Iterator[Analyzer]:
         """Waits for a turn, or refuses at once if the models are not ready or the queue is full.
 
-        The analyzer that it gives keeps one pack to the end, whatever the user chooses meanwhile.
+        The analyzer that it gives keeps one pack to the end, whatever the user chooses meanwhile. A request loses its
+        place when its client goes; one that stores something passes `even_if_abandoned`.
         """
+        self._loaded()
+        environ = request.environ if has_request_context() and not even_if_abandoned else {}
+        with self._turns.take(environ.get("waitress.client_disconnected", lambda: False)):
+            yield self.current()
+
+    def current(self) -> Analyzer:
+        """The analyzer without a turn, to look at and not to run."""
+        with self._changing:
+            if self.follows_choice:
+                self.analyzer = self._on_chosen_pack(self._loaded())
+            return self._loaded()
+
+    def _loaded(self) -> Analyzer:
         if self.analyzer is None:
             message = "The models are still loading. Try again in a moment."
             raise Refusal(503, "loading", message, progress=asdict(current_progress()))
-        if not self._admitted.acquire(blocking=False):
-            raise Refusal(503, "busy", "The server is busy with other articles. Try again in a moment.")
-        try:
-            with self._running:
-                if self.follows_choice:
-                    with self._changing:
-                        self.analyzer = self._on_chosen_pack(self.analyzer)
-                yield self.analyzer
-        finally:
-            self._admitted.release()
+        return self.analyzer
 
     def _on_chosen_pack(self, analyzer: Analyzer) -> Analyzer:
         try:

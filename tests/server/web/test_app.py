@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+import mimetypes
 
 import pytest
 from hypothesis import given
@@ -168,6 +169,20 @@ def test_a_crash_does_not_log_the_article(loading, caplog):
     assert refusal(response) == (500, "internal_server_error")
     assert "ValueError" in caplog.text
     assert "council" not in caplog.text + json.dumps(response.json)
+
+
+@pytest.mark.parametrize(
+    ("name", "media_type"),
+    [
+        ("main.js", "text/javascript"),
+        ("page.css", "text/css"),
+        ("icon.svg", "image/svg+xml"),
+        ("pair.html", "text/html"),
+    ],
+)
+def test_a_files_type_does_not_come_from_the_system(loading, name, media_type):
+    mimetypes.add_type("text/plain", f".{name.partition('.')[2]}")  # As Python does with the Windows registry.
+    assert call(loading, "GET", f"/static/{name}").mimetype == media_type
 
 
 def test_the_page_holds_no_token_and_cannot_be_framed(loading):

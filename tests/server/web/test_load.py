@@ -1,13 +1,20 @@
 """The real server under load. What each input costs is the benchmark's to say."""
 
+import http.client
+import json
+import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pytest
 
-from prism_local.web.service import MAX_ADMITTED
+from prism_local.library.store import Library
+from prism_local.userdata.tokens import current_token
+from prism_local.web.app import create_app
+from prism_local.web.listener import MAX_CONNECTIONS, bind, serve_in_background
+from prism_local.web.service import MAX_ADMITTED, MAX_RUNNING, Service
 from support.servers import running_server
 
 PARAGRAPH = "<p>The council met on Tuesday and approved two permits after a long debate about parking.</p>"
@@ -40,6 +47,50 @@ def test_every_tab_gets_its_own_answer_or_is_told_to_retry(live_server, tabs):
             assert is_healthy(live_server)
             time.sleep(0.05)
     assert [(answer.result()[0], answer.result()[1]["text"]) for answer in answers] == [(200, text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"POST /v1/analyze HTTP/1.1\r\nContent-Length: 9\r\n\r\n{"], ids=["idle", "stalled"]
+)
+def test_connections_that_are_left_open_shut_nobody_out(live_server, sent):
+    with ExitStack() as left_open:
+        for _ in range(MAX_CONNECTIONS + 20):
+            left_open.enter_context(socket.create_connection(("127.0.0.1", live_server.port))).sendall(sent)
+        connection = http.client.HTTPConnection("127.0.0.1", live_server.port, timeout=30)
+        connection.request("GET", "/v1/health")
+        assert json.load(connection.getresponse())["state"] == "ready"
+
+
+def test_a_closed_tab_gives_up_its_place_but_what_it_saved_is_stored(analyzer, monkeypatch):
+    service, listening, analysed, real = Service(analyzer), bind(0), [], analyzer.analyze
+    port, waiting = listening.getsockname()[1], lambda: list(service._turns._waiting.values())
+    monkeypatch.setattr(analyzer, "analyze", lambda text, **options: (analysed.append(text), real(text, **options))[1])
+    serve_in_background(create_app(service, port), listening)
+
+    def until(condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.005)
+
+    def queued(text, path="/v1/analyze"):
+        before, connection = waiting(), http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+        connection.request("POST", path, json.dumps({"text": text}), {"Authorization": f"Bearer {current_token()}"})
+        until(lambda: waiting() and waiting()[-1] not in before)
+        return connection
+
+    with ExitStack() as running:
+        for _ in range(MAX_RUNNING):
+            running.enter_context(service.turn())
+        queued("The saved story.", "/v1/library/articles").close()
+        for number in range(2 * MAX_ADMITTED):
+            queued(f"Story {number}.").close()
+            until(waiting()[-1])
+        last = queued("The story in view.")
+    assert last.getresponse().status == 200 and analysed == ["The story in view."]
+    until(lambda: not service._turns._running)
+    with Library.open() as library:
+        assert [article.text for article in library] == ["The saved story."]
 
 
 def test_a_huge_text_does_not_hold_up_short_ones(tmp_path):
