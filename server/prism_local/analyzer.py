@@ -17,7 +17,7 @@ from prism_local.stance.reader import TOP_M, Retrieved, StanceReader
 from prism_local.stance.sides import judge, overall_lean
 from prism_local.text.document import Document, check_text
 from prism_local.text.quotes import is_quoted
-from prism_local.userdata.chosen_pack import chosen_pack
+from prism_local.userdata.chosen_pack import pack_file
 from prism_models.hierbias.model import HierBias
 from prism_models.pack import DEFAULT_PACK, Pack
 from prism_models.prism.cross_encoder import CrossEncoder
@@ -38,11 +38,11 @@ class Analyzer:
     """Safe to share between threads.
 
     `device` is auto, cpu or cuda. `models` is a folder written by `prism-train export`, if not the shipped
-    models. `pack` is a topic pack, if not the one that `prism-local topics use` chose.
+    models. `pack` is a topic pack's file or name, if not the one that `prism-local topics use` chose.
     """
 
     def __init__(self, device: str = "auto", models: Path | str | None = None, pack: Path | str | None = None) -> None:
-        topics = Pack.load(Path(pack or chosen_pack()))
+        topics = Pack.load(pack_file(pack))
         folders = model_folders(KINDS, Path(models) if models else None)
 
         def load(name: str) -> tuple[HierBias, CrossEncoder, Embedder]:

@@ -10,7 +10,7 @@ from prism_local.analyzer import Analyzer, load_analyzer
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.language import is_foreign
 from prism_local.stance.reader import TOP_M
-from prism_local.userdata.chosen_pack import chosen_pack
+from prism_local.userdata.chosen_pack import pack_file
 from prism_models.pack import Pack
 
 with needs_extra("tables", "PrismVectorizer"):
@@ -35,7 +35,7 @@ class PrismVectorizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any = None, y: Any = None) -> "PrismVectorizer":
         """Learns nothing from `X`. It fixes the topics and the models, so that each column keeps its meaning."""
-        self.pack_ = Pack.load(Path(self.pack or chosen_pack()))
+        self.pack_ = Pack.load(pack_file(self.pack))
         self.versions_ = dict(self._analyzer().versions)
         return self
 

@@ -24,7 +24,7 @@ from prism_local.library.articles import Source
 from prism_local.library.diversify import DEFAULT_K, MAX_K
 from prism_local.library.exporting import write_export
 from prism_local.userdata.history import history_is_on, set_history
-from prism_local.userdata.packs import DEFAULT_NAME, shelved
+from prism_local.userdata.packs import own_packs
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.store import model_folder
 
@@ -229,7 +229,7 @@ def _forget(ask: bool) -> None:
         click.confirm("Delete every article, feed and correction, and your table of domains?", abort=True)
     articles, corrections = forget_everything()
     click.echo(f"Deleted {counted(articles)} and {counted(corrections, 'correction')}.")
-    if own := [str(path) for name, path in shelved().items() if name != DEFAULT_NAME]:
+    if own := [str(path) for path in own_packs().values()]:
         _warn(f"Your topic packs stay. One that you mined shows what you read about: {', '.join(own)}")
 
 

@@ -8,8 +8,11 @@ from typing import Any
 import click
 
 from prism_local.analyzer import SENSITIVITIES
+from prism_local.cli.terminal import printable
+from prism_local.errors import InputError
 from prism_local.inputs.lean import SCALES
 from prism_local.inputs.tables.columns import USUAL_NAMES, Columns
+from prism_local.userdata.chosen_pack import pack_file
 
 sensitivity_option = click.option(
     "--sensitivity",
@@ -43,10 +46,18 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
     )
     pack = click.option(
         "--pack",
-        type=click.Path(exists=True, dir_okay=False, path_type=Path),
-        help="Use this topic pack, and not the one that `topics use` chose.",
+        metavar="PACK",
+        callback=_pack_file,
+        help="Use this topic pack, a file or a name, and not the one that `topics use` chose.",
     )
     return device(models(pack(command)))
+
+
+def _pack_file(context: click.Context, option: click.Parameter, pack: str | None) -> Path | None:
+    try:
+        return pack_file(pack) if pack else None
+    except InputError as error:
+        raise click.BadParameter(printable(str(error))) from error
 
 
 def column_options(*fields: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -7,9 +7,10 @@ import click
 from prism_local.cli.terminal import printable
 from prism_local.errors import InputError
 from prism_local.userdata.chosen_pack import choose, chosen_file, chosen_pack
-from prism_local.userdata.packs import locate, shelve, shelved
+from prism_local.userdata.pack_search import find_topics
+from prism_local.userdata.packs import BUILT_IN, locate, shelve, shelved
 from prism_models.errors import PackError
-from prism_models.pack import DEFAULT_PACK, Pack
+from prism_models.pack import Pack
 
 
 @click.group()
@@ -45,8 +46,7 @@ def show(pack: str | None, find: str) -> None:
     click.secho(_describe(loaded), bold=True)
     if loaded.source:
         click.echo(printable(loaded.source))
-    words = find.casefold().split()
-    found = [topic for topic in loaded.topics if all(word in topic.summary.casefold() for word in words)]
+    found = find_topics(loaded.topics, find)
     for topic in found:
         click.echo(f"\n{click.style(printable(topic.name), bold=True)} ({printable(topic.id)})")
         if topic.description:
@@ -62,7 +62,7 @@ def use(pack: str) -> None:
     """Use PACK from now on, in a running server too."""
     path = locate(pack)
     click.echo(f"Now using {_describe(choose(path))}.")
-    if path != DEFAULT_PACK:
+    if path not in BUILT_IN.values():
         click.echo(printable(f"Edits to {path} take effect when you save them."))
 
 

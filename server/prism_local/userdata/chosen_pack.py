@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from prism_local.userdata.packs import BUILT_IN, FULL_NAMES, full_name, locate
 from prism_local.userdata.paths import home
 from prism_local.userdata.records import Format
 from prism_local.userdata.storage import locked, write_private
@@ -24,7 +25,10 @@ _log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class ChosenPack:
     pack: str | None = None
-    """Relative to the data folder where it lies inside, so that the folder can be moved. None for the default."""
+    """None for the default, a built-in pack's full name, or a path.
+
+    The path is relative to the data folder where it lies inside, so that the folder can be moved.
+    """
 
 
 CHOSEN_PACK = Format(ChosenPack, "The default pack is used until you run `prism-local topics use`.")
@@ -35,6 +39,13 @@ class Choice(NamedTuple):
     path: Path | None
     """A good file to load. None when the chosen one is bad and no good state of it is left."""
     problem: str | None = None
+
+
+def pack_file(pack: Path | str | None) -> Path:
+    """What `--pack` and `pack=` mean: a file, else a pack's name, else the choice."""
+    if not pack:
+        return chosen_pack()
+    return Path(pack) if os.path.exists(pack) and not os.path.isdir(pack) else locate(str(pack))
 
 
 def chosen_pack() -> Path:
@@ -48,12 +59,12 @@ def chosen_pack() -> Path:
 def chosen_file() -> Path:
     """The file that `choose` was given, good or not."""
     record = CHOSEN_PACK.read(home() / CHOSEN_PACK_FILE)
-    return home() / record.pack if record and record.pack else DEFAULT_PACK
+    return FULL_NAMES.get(record.pack, home() / record.pack) if record and record.pack else DEFAULT_PACK
 
 
 def read_choice() -> Choice:
     source = chosen_file()
-    if source == DEFAULT_PACK:
+    if source in BUILT_IN.values():
         return Choice(source)
     try:
         pack = Pack.load(source)
@@ -73,8 +84,10 @@ def choose(source: Path) -> Pack:
     """Changes nothing unless the pack is good."""
     pack = Pack.load(source)
     with locked("packs"):
-        kept = None if source == DEFAULT_PACK else _keep(pack, source)
-        CHOSEN_PACK.write(home() / CHOSEN_PACK_FILE, ChosenPack(_stored_form(source) if kept else None))
+        kept = None if source in BUILT_IN.values() else _keep(pack, source)
+        CHOSEN_PACK.write(
+            home() / CHOSEN_PACK_FILE, ChosenPack(None if source == DEFAULT_PACK else _stored_form(source))
+        )
         for stale in set(_last_good(source).parent.glob("[!.]*.json")) - {kept}:
             stale.unlink()
     return pack
@@ -92,4 +105,6 @@ def _last_good(source: Path) -> Path:
 
 
 def _stored_form(source: Path) -> str:
+    if source in BUILT_IN.values():
+        return full_name(source)
     return str(source.relative_to(home()) if source.is_relative_to(home()) else source)

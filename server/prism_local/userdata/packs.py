@@ -1,4 +1,4 @@
-"""The packs that can be called by name: the default one, and those in the user's data folder."""
+"""The packs that can be called by name: the built-in ones, and those in the user's data folder."""
 
 import shutil
 from dataclasses import replace
@@ -11,17 +11,29 @@ from prism_local.userdata.storage import locked, write_private
 from prism_models.pack import DEFAULT_PACK, Pack, slug
 
 DEFAULT_NAME = "default"
+BUILT_IN = {DEFAULT_NAME: DEFAULT_PACK, "us-2012-2020": DEFAULT_PACK.with_name("us-2012-2020.json")}
+FULL_NAMES = {f"built-in:{name}": path for name, path in BUILT_IN.items()}
+"""These mean a built-in pack whatever the user has, and wherever prism-local is installed."""
 MAX_NAME_CHARS = 50
 
 
+def own_packs() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_folder().glob("[!.]*.json")) if path.stem != DEFAULT_NAME}
+
+
 def shelved() -> dict[str, Path]:
-    paths = sorted(_folder().glob("[!.]*.json"))
-    return {DEFAULT_NAME: DEFAULT_PACK} | {path.stem: path for path in paths if path.stem != DEFAULT_NAME}
+    """A pack that had its name before a built-in one did keeps it, and the built-in one goes by its full name."""
+    own = own_packs()
+    return {full_name(path) if name in own else name: path for name, path in BUILT_IN.items()} | own
+
+
+def full_name(built_in: Path) -> str:
+    return next(name for name, path in FULL_NAMES.items() if path == built_in)
 
 
 def locate(pack: str) -> Path:
     """The file of a pack that the user gave by name or by path."""
-    if found := shelved().get(pack):
+    if found := (shelved() | FULL_NAMES).get(pack):
         return found
     if Path(pack).is_file():
         return Path(pack).absolute()
@@ -33,10 +45,11 @@ def locate(pack: str) -> Path:
 def shelve(source: Path, name: str | None, overwrite: bool) -> Path:
     """Keeps a copy of a pack under `name`, or under its own."""
     pack = Pack.load(source)
-    # An edited export of the default pack still bears that name.
-    path = _path(name or (source.stem if slug(pack.name) == DEFAULT_NAME else pack.name))
-    if path.stem == DEFAULT_NAME:
-        raise InputError(f"The name {DEFAULT_NAME} belongs to the shipped pack. Give another with --name.")
+    reserved = BUILT_IN.keys() - own_packs().keys()
+    # An edited export of a built-in pack still bears its name.
+    path = _path(name or (source.stem if slug(pack.name) in reserved else pack.name))
+    if path.stem in reserved:
+        raise InputError(f"The name {path.stem} belongs to a shipped pack. Give another with --name.")
     data = replace(pack, name=path.stem).to_bytes()
     with locked("packs"):
         if path.exists() and not overwrite and path.read_bytes() != data:
