@@ -63,3 +63,18 @@ def test_history_export_and_delete(page, live_server):
     page.get_by_role("button", name="Delete everything").click()
     shows(page.locator("#found"), "The library is empty")
     shows(page.locator("#chart-summary"), "Nothing to chart")
+
+
+def test_coming_back_shows_what_changed_elsewhere_and_disturbs_nothing_else(page, live_server):
+    shows(page.locator("#found"), "2 articles.")
+    page.get_by_text("Whole text").first.click()
+    live_server.request("PUT", "/v1/library/settings", {"history": True})
+    with page.expect_response("**/v1/library/articles?"):
+        page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(page.get_by_role("switch")).to_be_checked()
+    page.wait_for_load_state("networkidle")
+    expect(page.locator("details[open]")).to_have_count(1)
+    live_server.request("DELETE", "/v1/library/everything")
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    shows(page.locator("#found"), "The library is empty")
+    expect(page.locator("#articles li")).to_have_count(0)

@@ -1,11 +1,16 @@
 """The pages at `/`, `/compare` and `/topics`, in Chromium."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from prism_local.userdata.pack_search import find_topics
+from prism_local.userdata.tokens import rotate_token
 from prism_models.pack import Pack
 
 ANALYSIS_TIMEOUT_MS = 120_000
+PATIENT = {"timeout": ANALYSIS_TIMEOUT_MS}
 LOADED = "Its reckless, idiotic scheme is a disgraceful betrayal by corrupt radicals."
 
 
@@ -17,7 +22,7 @@ def browser(chromium_path):
 
 @pytest.fixture
 def page(browser, live_server):
-    page = browser.new_page()
+    page = browser.new_context().new_page()
     page.set_default_timeout(ANALYSIS_TIMEOUT_MS)
     problems = []
     page.on("pageerror", lambda error: problems.append(error))
@@ -25,7 +30,7 @@ def page(browser, live_server):
     page.on("request", lambda request: request.url.startswith(live_server.url) or problems.append(request.url))
     page.goto(f"{live_server.url}/#token={live_server.token}")
     yield page
-    page.close()
+    page.context.close()
     assert not problems
 
 
@@ -79,19 +84,91 @@ def test_the_token_leaves_the_address_and_survives_a_reload(page, live_server):
     assert analyse(page, LOADED)["status"] == "ok"
 
 
-def test_without_the_token_it_says_where_to_get_it_and_takes_it(page, live_server):
+def sign_in(page, pasted):
+    page.get_by_label("Or paste").fill(pasted)
+    page.get_by_role("button", name="Sign in").click()
+
+
+@pytest.mark.parametrize("good", [" {token} ", "{url}/#token={token}"])
+def test_signing_in_checks_the_token_at_once_and_keeps_the_text(page, live_server, good):
+    page.wait_for_load_state("networkidle")
     page.evaluate("sessionStorage.clear()")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("Open the link", **PATIENT)
+    page.get_by_label("Article text").fill(LOADED)
+    page.get_by_role("button", name="Analyse").click()
+    expect(page.get_by_role("status")).to_contain_text("needs the server’s token", **PATIENT)
+    sign_in(page, "0" * 64)
+    expect(page.get_by_role("alert")).to_contain_text("That token is wrong", **PATIENT)
+    sign_in(page, good.format(token=live_server.token, url=live_server.url))
+    expect(page.get_by_role("alert")).to_have_count(0, **PATIENT)
+    expect(page.get_by_role("status")).to_have_text("")
+    expect(page.get_by_label("Article text")).to_have_value(LOADED)
+
+
+def come_back(page):
+    """A headless browser's tabs all keep the focus."""
+    page.evaluate("dispatchEvent(new Event('focus'))")
+
+
+def test_tabs_share_the_token_and_notice_when_it_is_replaced(page, live_server, monkeypatch):
+    second = page.context.new_page()
+    second.goto(f"{live_server.url}/topics")
+    second.get_by_text("Pack in use: default").wait_for()
+    monkeypatch.setenv("PRISM_LOCAL_HOME", str(live_server.home))
+    original = (live_server.home / "token.json").read_bytes()
+    try:
+        token = rotate_token()
+        come_back(second)
+        page.goto(f"{live_server.url}/compare#token={live_server.token}")
+        for tab in (page, second):
+            expect(tab.get_by_role("alert")).to_contain_text("has been replaced", **PATIENT)
+        sign_in(page, token)
+        expect(second.get_by_role("alert")).to_have_count(0, **PATIENT)
+    finally:
+        (live_server.home / "token.json").write_bytes(original)
+
+
+@pytest.mark.parametrize(("path", "label"), [("/", "Article text"), ("/compare", "Article B")])
+def test_back_keeps_pasted_text_which_no_disk_can_give_away(page, live_server, path, label):
+    page.goto(live_server.url + path, wait_until="networkidle")
+    stored = page.evaluate("JSON.stringify(sessionStorage).length")
+    page.get_by_label(label).fill(f"😀 {LOADED}")
+    page.wait_for_timeout(100)
+    kept = page.evaluate("JSON.stringify(sessionStorage)")
+    assert len(kept) > stored and "reckless" not in kept
     page.get_by_role("link", name="Topics").click()
-    expect(page.get_by_role("alert")).to_contain_text("Open the link")
-    for token in ("stale", f" {live_server.token} "):
-        page.get_by_label("Or paste").fill(token)
-        with page.expect_response("**/v1/topics"):
-            page.get_by_role("button", name="Sign in").click()
-    page.get_by_text("Pack in use: default").wait_for()
-    expect(page.get_by_role("alert")).to_have_count(0)
+    page.go_back()
+    expect(page.get_by_label(label)).to_have_value(f"😀 {LOADED}", **PATIENT)
+    live_server.request("DELETE", "/v1/library/everything")
+    page.reload(wait_until="networkidle")
+    expect(page.get_by_label(label)).to_have_value("")
+
+
+def test_a_pasted_address_is_told_what_to_do(page):
+    for pasted in (" https://news.example/a?b=c\n", "www.news.example", "news.example/a http://news.example/b"):
+        page.get_by_label("Article text").fill(pasted)
+        page.get_by_role("button", name="Analyse").click()
+        expect(page.get_by_role("status")).to_contain_text("That is an address")
+    assert analyse(page, f"https://news.example/a\n{LOADED}")["status"] == "ok"
+    compare(page, LOADED, "https://news.example/a")
+    expect(page.get_by_role("status")).to_contain_text("Article B: That is an address")
+
+
+def test_a_first_runs_progress_is_shown_until_the_models_are_ready(page):
+    progress = {"step": "Downloading the models", "done": 475_000_000, "total": 1_900_000_000}
+    page.route("**/v1/health?nonce=", lambda route: route.fulfill(json={"progress": progress}))
+    page.reload()
+    expect(page.locator("#loading")).to_contain_text("Downloading the models: 475 MB of 1.9 GB", **PATIENT)
+    expect(page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+    progress |= {"step": "Preparing the models", "done": None, "total": None}
+    expect(page.locator("#loading")).to_have_text("Preparing the models…", **PATIENT)
+    page.unroute_all()
+    expect(page.locator("#loading")).to_be_hidden(**PATIENT)
 
 
 def test_a_stopped_server_is_named(page):
+    page.wait_for_load_state("networkidle")
     page.context.set_offline(True)
     page.get_by_role("button", name="Try a sample").click()
     expect(page.get_by_role("status")).to_contain_text("not running")
@@ -139,8 +216,25 @@ def test_topics_can_be_browsed_and_searched(page):
     page.get_by_text("Pack in use: default").wait_for()
     expect(page.locator(".topic")).to_have_count(len(topics))
     page.get_by_label("Search").fill("WAGE minimum")
-    found = [topic for topic in topics if all(word in topic.summary.lower() for word in ("wage", "minimum"))]
+    found = find_topics(topics, "minimum wages")
     expect(page.get_by_role("status")).to_have_text(f"{len(found)} of {len(topics)} topics")
     expect(page.locator("#topics")).to_contain_text(f"Left{found[0].left}Right{found[0].right}")
     page.get_by_label("Search").fill("(zzz")
     expect(page.get_by_role("status")).to_have_text("No topic holds those words.")
+
+
+def test_the_pack_can_be_switched_and_another_tabs_switch_shows(page, live_server):
+    topic = {"id": "a", "name": "Fares", "description": "What <b>riders</b> pay", "left": "Free.", "right": "Paid."}
+    path = live_server.home / "packs/town.json"
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    path.write_text(json.dumps({"format": 1, "name": "town", "embedder": "any", "topics": [topic]}))
+    try:
+        page.get_by_role("link", name="Topics").click()
+        page.get_by_label("Switch to").select_option("town")
+        expect(page.locator(".topic")).to_contain_text([topic["description"]], **PATIENT)
+        assert live_server.request("POST", "/v1/analyze", {"text": LOADED})[1]["models"]["pack"].startswith("town-")
+    finally:
+        live_server.request("PUT", "/v1/topics/choice", {"name": "default"})
+        path.unlink()
+    come_back(page)
+    expect(page.get_by_label("Switch to")).to_have_value("default", **PATIENT)

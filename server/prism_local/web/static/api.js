@@ -1,4 +1,4 @@
-// Talks to the server, and keeps the token that its link carried.
+// Talks to the server, and keeps this tab's token.
 
 /**
  * @typedef {{start: number, end: number}} Span Offsets in code points of the report's text.
@@ -7,6 +7,7 @@
  * @typedef {"left" | "right" | "mixed" | "none"} Stance
  * @typedef {{id: string, name: string, left: string, right: string, score: number, stance: Stance, evidence: number[]}} Topic
  * @typedef {{status: "ok" | "unsupported_language", text: string, sentences: Sentence[], topics: Topic[]}} Report
+ * @typedef {{step: string, done: number | null, total: number | null}} Progress In bytes.
  */
 
 const TOKEN_KEY = "token";
@@ -14,31 +15,35 @@ const DEFAULT_RETRY_S = 2;
 
 export const NEEDS_LINK = "This page needs the server’s token. Open the link that “prism-local serve” printed.";
 
-/**
- * Moves a token from the address to this tab's storage. It is not kept for longer, because another program may serve
- * this origin tomorrow.
- * @returns {boolean} Whether the address held one.
- */
-export function adoptToken() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  if (!keepToken(fragment.get(TOKEN_KEY) ?? "")) return false;
-  fragment.delete(TOKEN_KEY);
-  history.replaceState(null, "", location.pathname + location.search + (fragment.size ? `#${fragment}` : ""));
-  return true;
+/** Empty if the tab has none. */
+export function storedToken() {
+  return sessionStorage.getItem(TOKEN_KEY) ?? "";
 }
 
-/**
- * @param {string} token
- * @returns {boolean} Whether it looks like one.
- */
+/** @param {string} token Kept no longer than the tab, because another program may serve this origin tomorrow. */
 export function keepToken(token) {
-  if (!/^[\w-]+$/.test(token)) return false;
   sessionStorage.setItem(TOKEN_KEY, token);
-  return true;
 }
 
-export function hasToken() {
-  return sessionStorage.getItem(TOKEN_KEY) !== null;
+/** @param {string} refused Forgotten, unless a newer token has taken its place. The shell then asks for one. */
+export function dropToken(refused) {
+  if (refused !== storedToken()) return;
+  sessionStorage.removeItem(TOKEN_KEY);
+  dispatchEvent(new CustomEvent("signedout", { detail: { hadToken: refused !== "" } }));
+}
+
+/**
+ * Sends no token.
+ * @param {string} [nonce]
+ * @returns {Promise<{proof?: string, progress?: Progress}>}
+ */
+export async function health(nonce = "") {
+  return (await call(`/v1/health?nonce=${nonce}`)).json();
+}
+
+/** @returns {Promise<number[]>} The bytes of the key that drafts are encrypted with. It needs no token. */
+export async function draftKey() {
+  return (await call("/drafts/key")).json();
 }
 
 /**
@@ -52,20 +57,17 @@ export function hasToken() {
  */
 export async function request(method, path, body, { signal, onWait } = {}) {
   for (;;) {
+    const token = storedToken();
     const response = await call(path, {
       method,
-      headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}`, "Content-Type": "application/json" },
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
       body: JSON.stringify(body ?? undefined),
       signal,
     });
     if (response.status === 204) return null;
     const reply = await response.json();
     if (response.ok) return reply;
-    // A refused token is forgotten, and the shell asks for the new one.
-    if (response.status === 401) {
-      sessionStorage.removeItem(TOKEN_KEY);
-      dispatchEvent(new Event("signedout"));
-    }
+    if (response.status === 401) dropToken(token);
     if (response.status !== 503) throw new Error(response.status === 401 ? NEEDS_LINK : reply.error.message);
     onWait?.(reply.error.code === "loading" ? "Waiting for the models to load…" : "Waiting for a busy server…");
     const seconds = Number(response.headers.get("Retry-After")) || DEFAULT_RETRY_S;

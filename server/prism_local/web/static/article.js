@@ -24,6 +24,9 @@ export function keyItems() {
 }
 
 export const NOT_ENGLISH = "This text is not in English, the only language that the models know.";
+export const ONLY_ADDRESS =
+  "That is an address, and this page fetches nothing. Open it and click the extension’s icon, paste the article’s text " +
+  "here, or run “prism-local analyze” with the address.";
 export const NO_MARK = "No sentence was marked. That does not make the text unbiased or true.";
 
 /** @param {Report} report */
@@ -72,4 +75,10 @@ function label({ type, bias, quoted }) {
   const node = element("small", "label", `${type ? TYPES[type].name : "Biased"}${quoted ? ", quoted" : ""} · ${percent}%`);
   node.title = `The model gives a chance of ${percent}% that this sentence is biased.`;
   return node;
+}
+
+/** @param {string} text Whether it is one or more web addresses, and nothing else. */
+export function isOnlyAddress(text) {
+  const words = text.trim().split(/\s+/);
+  return words.every((word) => /^[<"“]?(?:https?:\/\/|www\.|[\w.-]+\.[a-z]{2,}\/)/i.test(word));
 }

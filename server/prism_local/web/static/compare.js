@@ -1,10 +1,11 @@
 // Shows two articles side by side, and where each stands on the topics of either.
 
 import { request, sampleArticle } from "./api.js";
-import { NOT_ENGLISH, NO_MARK, annotate, countMarks, keyItems } from "./article.js";
+import { NOT_ENGLISH, NO_MARK, ONLY_ADDRESS, annotate, countMarks, isOnlyAddress, keyItems } from "./article.js";
+import { fill, keepDrafts } from "./drafts.js";
 import { byId, element } from "./elements.js";
 import { sensitivityMenu } from "./sensitivity.js";
-import { openPage, say } from "./shell.js";
+import { openPage, say, sayFailure } from "./shell.js";
 import { STANCES, position, scale } from "./stances.js";
 
 /** @import {Report, Topic} from "./api.js" */
@@ -46,6 +47,7 @@ async function run(prepare) {
  */
 async function analyse(text, letter, signal) {
   try {
+    if (isOnlyAddress(text)) throw new Error(ONLY_ADDRESS);
     const report = await request("POST", "/v1/analyze", { text, sensitivity: sensitivity.value }, { signal, onWait: say });
     if (report.status !== "ok") throw new Error(NOT_ENGLISH);
     return report;
@@ -56,8 +58,8 @@ async function analyse(text, letter, signal) {
 
 async function fillSamples() {
   for (const [side, sample] of (await Promise.all(SAMPLES.map(sampleArticle))).entries()) {
-    texts[side].value = sample;
-    sources[side].value = SAMPLE_SOURCE;
+    fill(texts[side], sample);
+    fill(sources[side], SAMPLE_SOURCE);
   }
 }
 
@@ -147,3 +149,4 @@ sources.forEach((source) => source.addEventListener("input", nameArticles));
 sensitivity.addEventListener("change", () => texts.every((text) => text.value.trim()) && run());
 byId("key").append(...keyItems());
 openPage();
+keepDrafts([...texts, ...sources]).catch(sayFailure);

@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { byId, element } from "./elements.js";
 import { counted, drawChart } from "./library.chart.js";
-import { openPage, say } from "./shell.js";
+import { openPage, say, sayFailure } from "./shell.js";
 
 /**
  * @typedef {object} Article
@@ -25,24 +25,23 @@ const list = byId("articles");
 const historySwitch = /** @type {HTMLInputElement} */ (byId("history"));
 let searching = new AbortController();
 let query = new URLSearchParams();
+let found = 0;
 
-if (openPage()) {
-  byId("search").addEventListener("submit", (event) => event.preventDefault());
-  on("search", "submit", search);
-  on("source", "change", search);
-  on("words", "input", async () => void (valueOf("words") || (await search())));
-  on("more", "click", () => showArticles(list.children.length));
-  on("scope", "change", drawChart);
-  on("history", "change", switchHistory);
-  on("export", "click", exportAll);
-  on("delete-history", "click", () => remove("history", "Delete your reading history? Saved and added articles stay."));
-  on("delete-all", "click", () => remove("everything", EVERYTHING));
-  attempt(async () => {
-    historySwitch.checked = (await request("GET", "/v1/library/settings")).history;
-    byId("library").hidden = false;
-    await Promise.all([search(), drawChart()]);
-  });
-}
+byId("search").addEventListener("submit", (event) => event.preventDefault());
+on("search", "submit", search);
+on("source", "change", search);
+on("words", "input", async () => void (valueOf("words") || (await search())));
+on("more", "click", () => showArticles(list.children.length));
+on("scope", "change", drawChart);
+on("history", "change", switchHistory);
+on("export", "click", exportAll);
+on("delete-history", "click", () => remove("history", "Delete your reading history? Saved and added articles stay."));
+on("delete-all", "click", () => remove("everything", EVERYTHING));
+openPage(async () => {
+  historySwitch.checked = (await request("GET", "/v1/library/settings")).history;
+  byId("library").hidden = false;
+  await Promise.all([relistIfChanged(), drawChart()]);
+});
 
 /**
  * @param {string} id
@@ -56,7 +55,7 @@ function on(id, type, action) {
 /** @param {() => Promise<void>} action */
 function attempt(action) {
   say("");
-  action().catch((error) => error.name === "AbortError" || say(error.message));
+  action().catch(sayFailure);
 }
 
 /** @param {string} id */
@@ -67,6 +66,15 @@ function valueOf(id) {
 function search() {
   query = new URLSearchParams({ q: valueOf("words"), source: valueOf("source") });
   return showArticles(0);
+}
+
+/** An unchanged list stays, with the texts that the reader has opened. */
+async function relistIfChanged() {
+  const reply = await request("GET", `/v1/library/articles?${query}`);
+  const listed = Array.from(list.querySelectorAll("li"), (row) => row.dataset.listed);
+  const same = reply.articles.every((/** @type {Article} */ article, at = 0) => JSON.stringify(article) === listed[at]);
+  if (same && reply.total === found) showCount(reply);
+  else await showArticles(0);
 }
 
 /** @param {number} offset How many of the listed articles stay. */
@@ -84,8 +92,9 @@ async function showArticles(offset) {
 
 /** @param {{total: number, library_size: number}} counts */
 function showCount({ total, library_size }) {
-  const found = total < library_size ? `Found ${total.toLocaleString("en")} of ` : "";
-  byId("found").textContent = library_size ? `${found}${counted(library_size)}.` : EMPTY;
+  found = total;
+  const share = total < library_size ? `Found ${total.toLocaleString("en")} of ` : "";
+  byId("found").textContent = library_size ? `${share}${counted(library_size)}.` : EMPTY;
   byId("more").hidden = list.children.length >= total;
 }
 
@@ -109,6 +118,7 @@ function item(article) {
     element("p", "", article.excerpt),
     wholeText(article.id),
   );
+  row.dataset.listed = JSON.stringify(article);
   button.addEventListener("click", () => attempt(() => remove(`articles/${article.id}`, `Delete “${title}”?`, row)));
   return row;
 }
@@ -146,7 +156,7 @@ async function remove(path, question, row) {
 async function switchHistory() {
   const history = historySwitch.checked;
   try {
-    await request("PUT", "/v1/library/settings", { history });
+    historySwitch.checked = (await request("PUT", "/v1/library/settings", { history })).history;
   } catch (error) {
     historySwitch.checked = !history;
     throw error;

@@ -1,10 +1,11 @@
 // Connects the form to the server and the result.
 
 import { request, sampleArticle } from "./api.js";
-import { NOT_ENGLISH, NO_MARK, annotate, countMarks, keyItems } from "./article.js";
+import { NOT_ENGLISH, NO_MARK, ONLY_ADDRESS, annotate, countMarks, isOnlyAddress, keyItems } from "./article.js";
+import { fill, keepDrafts } from "./drafts.js";
 import { byId } from "./elements.js";
 import { sensitivityMenu } from "./sensitivity.js";
-import { openPage, say } from "./shell.js";
+import { openPage, say, sayFailure } from "./shell.js";
 import { topicCards } from "./stances.js";
 
 /** @import {Report} from "./api.js" */
@@ -20,8 +21,9 @@ async function run(read) {
   const { signal } = pending;
   byId("result").hidden = true;
   try {
-    text.value = await read();
+    fill(text, await read());
     if (!text.value.trim()) return say("Paste some text first, or try the sample.");
+    if (isOnlyAddress(text.value)) return say(ONLY_ADDRESS);
     say("Analysing…");
     const body = { text: text.value, sensitivity: sensitivity.value };
     show(await request("POST", "/v1/analyze", body, { signal, onWait: say }));
@@ -51,3 +53,4 @@ byId("sample").addEventListener("click", () => run(() => sampleArticle("sample.t
 sensitivity.addEventListener("change", () => text.value.trim() && run(() => text.value));
 byId("key").append(...keyItems());
 openPage();
+keepDrafts([text]).catch(sayFailure);

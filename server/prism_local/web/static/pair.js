@@ -2,7 +2,7 @@
 
 import { request } from "./api.js";
 import { byId, element } from "./elements.js";
-import { openPage, say } from "./shell.js";
+import { openPage, say, sayFailure } from "./shell.js";
 
 const POLL_MS = 1000;
 
@@ -11,6 +11,7 @@ const POLL_MS = 1000;
  * @type {Map<string, HTMLElement>}
  */
 const rows = new Map();
+let polling = false;
 
 async function refresh() {
   /** @type {{codes: string[]}} */
@@ -27,8 +28,8 @@ function row(code) {
   const [approve, refuse] = [element("button", "primary", "Approve"), element("button", "", "Refuse")];
   approve.ariaLabel = `Approve ${code}`;
   refuse.ariaLabel = `Refuse ${code}`;
-  approve.addEventListener("click", () => decide(code, true).catch((error) => say(error.message)));
-  refuse.addEventListener("click", () => decide(code, false).catch((error) => say(error.message)));
+  approve.addEventListener("click", () => decide(code, true).catch(sayFailure));
+  refuse.addEventListener("click", () => decide(code, false).catch(sayFailure));
   return element("li", "card controls", element("span", "code", code), approve, refuse);
 }
 
@@ -46,10 +47,17 @@ async function decide(code, approved) {
 
 // It stops at the first failure, as each poll carries the token and another program may take the port.
 async function poll() {
-  for (;;) {
-    await refresh();
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  if (polling) return;
+  polling = true;
+  say("");
+  try {
+    for (;;) {
+      await refresh();
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    }
+  } finally {
+    polling = false;
   }
 }
 
-if (openPage()) poll().catch((error) => say(`${error.message} Then reload this page.`));
+openPage(poll);
