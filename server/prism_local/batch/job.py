@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from prism_local.analyzer import TEXT_FAULTS, Analyzer
 from prism_local.errors import InputError
@@ -17,6 +18,8 @@ class Result:
     report: Report
     embedding: list[tuple[int, float]]
     """The dimensions that are not zero."""
+    own: dict[str, Any]
+    """The row's cells in the user's own columns."""
 
 
 @dataclass(frozen=True)
@@ -41,4 +44,4 @@ class Job:
             report = replace(report, status="not_article", problem=None)
         elif report.problem:
             report = replace(report, problem=f"{row.place}: {report.problem}")
-        return Result(row.number, row.id, replace(report, title=row.title, url=row.url), embedding)
+        return Result(row.number, row.id, replace(report, title=row.title, url=row.url), embedding, row.own)

@@ -16,6 +16,7 @@ from prism_local.errors import InputError
 from prism_models.runtime.hub import file_hash
 
 _SIGNATURE = {"journal": "prism-local batch", "format": 1}
+_OPENING = json.dumps(_SIGNATURE).encode()[:-1]
 
 
 class Entry(NamedTuple):
@@ -46,6 +47,10 @@ class Journal:
         if not holds_data(self.path):
             return None
         first = next(self._lines(), (0, None))[1]
+        if first is None:  # The disk filled, or the run was killed, while this very line was written.
+            with self.path.open("rb") as file:
+                if _agree(file.read(len(_OPENING)), _OPENING):
+                    return None
         if not isinstance(first, dict) or not _SIGNATURE.items() <= first.items():
             raise not_ours(self.path)
         return first
@@ -67,22 +72,22 @@ class Journal:
         claims = [line.get("made") for _, line in self._lines() if isinstance(line, dict)]
         return path.is_file() and file_hash(path) in claims
 
-    def reconcile(self, stream: Path) -> None:
-        """Cuts the journal and `stream` back to the last article that is whole in both."""
+    def reconcile(self, stream: Path, opening: bytes) -> None:
+        """Cuts the journal and `stream` back to the last article that is whole in both. Ours begins with `opening`."""
         kept_journal = kept_data = 0
         with stream.open("r+b") as data:
             for end, line in self._lines():
                 if isinstance(line, list):
                     entry = Entry(*line)
                     piece = data.read(entry.size)
-                    if len(piece) < entry.size and kept_data:
+                    if len(piece) < entry.size and (kept_data or _agree(piece, opening)):
                         break
                     if zlib.crc32(piece) != entry.checksum:
                         raise not_ours(stream)
                     kept_data += entry.size
                 kept_journal = end
             # Bytes that no entry describes were added by somebody else.
-            if not kept_data or data.read(1):
+            if data.read(1):
                 raise not_ours(stream)
             data.truncate(kept_data)
         os.truncate(self.path, kept_journal)
@@ -105,3 +110,7 @@ class Journal:
                     except ValueError:
                         raise not_ours(self.path) from None
                     yield end, parsed
+
+
+def _agree(data: bytes, opening: bytes) -> bool:
+    return data.startswith(opening) or opening.startswith(data)

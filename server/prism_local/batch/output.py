@@ -1,20 +1,18 @@
 """The files of one batch. JSON Lines and CSV grow in place; Parquet and the embeddings are made at the end."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import Timeout
+from filelock import FileLock, Timeout
 
 from prism_local.batch.embeddings import write_embeddings
 from prism_local.batch.job import Result
 from prism_local.batch.journal import Journal, holds_data, not_ours, open_private
-from prism_local.batch.layouts import csv_lines, json_lines
+from prism_local.batch.layouts import CSV_OPENING, JSON_OPENING, csv_lines, json_lines
 from prism_local.errors import InputError, PrismError, needs_extra
-from prism_local.userdata.storage import locked
 from prism_models.pack import Pack
 from prism_models.runtime.files import replacing
 
@@ -34,6 +32,7 @@ class Output:
                 raise InputError(f"There is no folder {given.parent}. Make it first.")
         self.path, self._by, self._embeddings, self._format = path, by, embeddings, FORMATS[path.suffix.lower()]
         self._journal, self._stream = Journal(path), path
+        self._own: Sequence[str] = ()
         self._made_last = [embeddings] if embeddings else []
         if self._format == "parquet":
             with needs_extra("tables", "Parquet"):
@@ -46,15 +45,18 @@ class Output:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        try:
-            lock = locked(f"batch-{hashlib.sha256(bytes(self.path.resolve())).hexdigest()[:16]}").acquire(timeout=0)
-        except Timeout:
-            raise InputError(f"Another batch is writing {self.path}. Let it finish, or stop it first.") from None
-        with lock:
+        """The locks lie beside the files, where a run of another user or data folder finds them too."""
+        with ExitStack() as stack:
+            for path in filter(None, (self.path, self._embeddings)):
+                stack.enter_context(_locking(path))
             yield
 
-    def resume(self, identity: dict[str, Any]) -> Counter[str]:
-        """Makes ready to add to an earlier run or to begin. Returns the statuses of the articles that are done."""
+    def resume(self, identity: dict[str, Any], own: Sequence[str]) -> Counter[str]:
+        """Makes ready to add to an earlier run or to begin. Returns the statuses of the articles that are done.
+
+        `own` names the user's own columns.
+        """
+        self._own = own
         identity = identity | {"--by": self._by, "choice of --embeddings": bool(self._embeddings)}
         earlier = self._journal.identity() or {}
         existing = list(filter(holds_data, (self.path, self._stream, *self._made_last)))
@@ -65,7 +67,7 @@ class Output:
             )
         with _writing(self.path):
             if holds_data(self._stream):
-                self._journal.reconcile(self._stream)
+                self._journal.reconcile(self._stream, CSV_OPENING if self._format == "csv" else JSON_OPENING)
             elif not holds_data(self.path):
                 self._journal.start(identity)
                 if self._embeddings in existing:
@@ -73,7 +75,7 @@ class Output:
         return Counter(entry.status for entry in self._journal.entries())
 
     def add(self, result: Result) -> None:
-        data = (csv_lines if self._format == "csv" else json_lines)(result, self._by)
+        data = (csv_lines if self._format == "csv" else json_lines)(result, self._by, self._own)
         with _writing(self.path):
             self._journal.add(data, result.report.status, result.embedding)
             with open_private(self._stream, "ab") as file:
@@ -98,6 +100,26 @@ class Output:
         with _writing(path), replacing(path, private=True) as draft:
             write(draft)
             self._journal.claim(draft)
+
+
+@contextmanager
+def _locking(path: Path) -> Iterator[None]:
+    real = path.resolve()
+    lock = real.with_name(f".{real.name}.lock")
+    busy = InputError(f"Another batch is writing {path}. Let it finish, or stop it first.")
+    with _writing(path):
+        try:
+            held = FileLock(lock).acquire(timeout=0)
+        except Timeout:
+            raise busy from None
+    with held:
+        if not lock.exists():  # It was opened just as another run removed it, so it would keep nobody out.
+            raise busy
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows refuses, and there filelock removes it.
+                lock.unlink()
 
 
 @contextmanager

@@ -26,13 +26,13 @@ def run_batch(
 ) -> Counter[str]:
     """Returns how many articles have each status, those of earlier runs included."""
     with output.exclusive():
-        total, digest = _survey(job)
+        total, digest, own = _survey(job)
         with connected(ray) if ray is not None else nullcontext():
             analyzer = Analyzer("cpu" if ray else device, models, pack)
             versions = analyzer.versions
             model = [version for name, version in versions.items() if name != "pack"]
             statuses = output.resume(
-                {"input": digest, "model": model, "pack": versions["pack"], "sensitivity": job.sensitivity}
+                {"input": digest, "model": model, "pack": versions["pack"], "sensitivity": job.sensitivity}, own
             )
             done = statuses.total()
             results: Iterator[Result]
@@ -51,10 +51,16 @@ def run_batch(
     return statuses
 
 
-def _survey(job: Job) -> tuple[int, str]:
-    """Counts and hashes the rows as they are read, so that an input may move but its columns may not be swapped."""
-    total, digest = 0, hashlib.sha256()
+def _survey(job: Job) -> tuple[int, str, list[str]]:
+    """Counts and hashes the rows as they are read, so that an input may move but its columns may not be swapped.
+
+    Also gives the names of the user's own columns, which any row may add to.
+    """
+    total, digest, own = 0, hashlib.sha256(), dict[str, None]()
     for row in tqdm(read_unextracted(job.source, job.columns), "Reading", unit="article", leave=False, disable=None):
         total += 1
-        digest.update(ascii((row.id, row.text, row.title, row.url, row.problem, row.is_html)).encode())
-    return total, digest.hexdigest()
+        digest.update(
+            ascii((row.id, row.text, row.title, row.url, row.problem, row.is_html, *row.own.items())).encode()
+        )
+        own |= dict.fromkeys(row.own)
+    return total, digest.hexdigest(), list(own)

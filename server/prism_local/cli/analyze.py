@@ -19,12 +19,12 @@ MAX_LINE_COLUMNS = 100
 @sensitivity_option
 @model_options
 def analyze(source: str, as_json: bool, sensitivity: str, device: str, models: Path | None, pack: Path | None) -> None:
-    """Analyse text or HTML from a file, a URL or standard input."""
+    """Analyse text, HTML or a Word document from a file, a URL or standard input."""
     from prism_local.inputs.sources import read_source
 
     given = read_source(source)
     analyzer = Analyzer(device=device, models=models, pack=pack)
     run = analyzer.analyze_html if given.is_html else analyzer.analyze
-    report = run(given.content, url=given.url, sensitivity=sensitivity)
+    report = run(given.content, title=given.title, url=given.url, sensitivity=sensitivity)
     width = min(shutil.get_terminal_size().columns, MAX_LINE_COLUMNS)
     click.echo(json.dumps(report.to_dict(), indent=2) if as_json else render(report, width))

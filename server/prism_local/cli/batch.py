@@ -1,5 +1,6 @@
 """`prism-local batch`"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -46,13 +47,14 @@ def batch(
 ) -> None:
     """Analyse a corpus. The same command resumes a run that was stopped.
 
-    IN is a CSV, TSV, xlsx, JSON Lines or Parquet file, or a folder of text and HTML files.
+    IN is a CSV, TSV, xlsx, JSON Lines or Parquet file, a Word document, a Nexis export, or a folder of text, HTML
+    and Word files.
     """
     from prism_local.batch.job import Job
     from prism_local.batch.output import Output
     from prism_local.batch.run import run_batch
 
-    job = Job(source, columns, sensitivity, embeds=embeddings is not None)
+    job = Job(source, replace(columns, keeps_own=True), sensitivity, embeds=embeddings is not None)
     statuses = run_batch(job, Output(out, by, embeddings), device, models, pack, ray)
     outcomes = ", ".join(f"{statuses[status]:,} {words}" for status, words in _OUTCOMES.items() if statuses[status])
     click.echo(printable(f"{out} is complete: {outcomes}."))

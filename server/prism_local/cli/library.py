@@ -47,11 +47,11 @@ def library() -> None:
 )
 @scale_option
 @click.option("--ignore-leans", is_flag=True, help="Read no leans from a table, whatever its columns.")
-@column_options("text", "html", "title", "url", "lean", "date")
+@column_options("text", "html", "title", "url", "lean", "date", "outlet")
 def add(
     sources: tuple[str, ...], lean: str | None, lean_scale: str | None, ignore_leans: bool, columns: Columns
 ) -> None:
-    """Add tables, folders, text or HTML files, web pages, or RSS or Atom feeds. Adding twice adds once."""
+    """Add tables, folders, text, HTML or Word files, Nexis exports, web pages or feeds. Adding twice adds once."""
     from prism_local.inputs.feeds import is_feed
     from prism_local.inputs.fetching import download
     from prism_local.inputs.sources import downloaded_article, read_article

@@ -6,14 +6,16 @@ from prism_local.errors import TooLargeError
 
 MAX_MARKUP_BYTES = 5 * 1024 * 1024
 
+Quotations = tuple[tuple[int, int], ...]
+"""The start and end in a text of each block quotation and embedded post, in order."""
+
 
 @dataclass(frozen=True)
 class Article:
     text: str
     """The paragraphs as the page shows them, separated by a blank line."""
     title: str | None
-    quotations: tuple[tuple[int, int], ...] = ()
-    """The start and end in `text` of each block quotation and embedded post, in order."""
+    quotations: Quotations = ()
 
 
 def check_markup_size(html: str | bytes) -> None:

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
+from prism_local.extraction import Quotations
 from prism_local.extraction.page import BLOCK_GAP, Block, count_chars
 
 WRAPPER_SHARE = 0.8
@@ -17,8 +18,10 @@ _QUOTING_CLASS = re.compile(
 )
 
 
-def find_quotations(body: list[Block]) -> tuple[tuple[int, int], ...]:
-    """The start and end of each block quotation or embedded post, in the text that the blocks make."""
+def find_quotations(body: list[Block]) -> Quotations:
+    """In the text that the blocks make."""
+    if not body:
+        return ()
     outermost = {block: _quoting_ancestors(block) for block in body}
     opening = next((block for block in body if block.is_prose), body[0])
     while outermost[opening] and count_chars(filter(outermost.get, body)) >= WRAPPER_SHARE * count_chars(body):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from prism_local.errors import InputError, TooLargeError
+from prism_local.extraction import Quotations
 from prism_local.text.document import MAX_TEXT_CHARS
 from prism_models.runtime.surrogates import replace_surrogates
 
@@ -22,6 +23,8 @@ class NewArticle:
     url: str | None = None
     lean: float | None = None
     date: str | None = None
+    outlet: str | None = None
+    quotations: Quotations = ()
 
     def __post_init__(self) -> None:
         if not self.text.strip():
@@ -31,6 +34,10 @@ class NewArticle:
         if len(self.url or "") > MAX_URL_CHARS:
             raise TooLargeError(f"The address is longer than the limit of {MAX_URL_CHARS:,} characters.")
         self.text = storable(self.text).strip()
-        self.title = " ".join(storable(self.title or "").split())[:MAX_TITLE_CHARS] or None
+        self.title, self.outlet = _name(self.title), _name(self.outlet)
         self.url = storable(self.url or "").strip() or None
         self.date = storable(self.date or "").strip() or None
+
+
+def _name(text: str | None) -> str | None:
+    return " ".join(storable(text or "").split())[:MAX_TITLE_CHARS] or None

@@ -29,10 +29,15 @@ class LeanColumn:
     """What a bare "right" is worth: a half where the column's five points end in "far right"."""
 
     @classmethod
-    def judge(cls, cells: Iterable[object], scale: str | None = None) -> "LeanColumn":
-        """From all of the column's cells. Refuses numbers that fit no scale or several, unless `scale` names one."""
+    def judge(cls, cells: Iterable[object], scale: str | None = None, vague_name: str | None = None) -> "LeanColumn":
+        """From all of the column's cells. Refuses numbers that fit no scale or several, unless `scale` names one.
+
+        A column with a `vague_name`, such as "label", must also show by its words that it holds leans.
+        """
         distinct = {_text(cell) for cell in cells}
         numbers = {number for cell in distinct if (number := _number(cell)) is not None}
+        if vague_name and not scale:
+            _check_political(vague_name, distinct, numbers)
         damaged = sorted(cell for cell in distinct if re.search(r"\d", cell) and _number(cell) is None)
         if numbers and damaged and not scale:  # Without "(2)", the column (2), 0, 2 would have 0 on the left.
             advice = "Correct it, or name the scale with --lean-scale."
@@ -62,6 +67,21 @@ class LeanColumn:
 
 def lean_name(lean: float | None) -> str:
     return "no lean" if lean is None else NAMES.get(lean, f"{lean:+.2f}")
+
+
+def _check_political(name: str, cells: set[str], numbers: set[float]) -> None:
+    words = {word for cell in cells for word in _words(cell)}
+    if words & {*_SIDES, "center", "centre", "centrist"} or not (numbers or words & _CENTER):
+        return
+    if numbers and numbers <= {0, 1}:
+        raise InputError(
+            f"The column `{name}` holds only 0 or 1, which usually says whether a text is biased, and names no side. "
+            "If it does hold political leans, write them as left, center or right."
+        )
+    found = f"numbers from {min(numbers):g} to {max(numbers):g}" if numbers else f"{min(words & _CENTER)!r} and no side"
+    raise InputError(
+        f"The column `{name}` holds {found}, which need not be political leans. If they are, pass --lean-column={name}."
+    )
 
 
 def _scale_of(numbers: set[float]) -> str:

@@ -19,7 +19,7 @@ _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 def read_domains(path: Path, columns: Columns, scale: str | None) -> dict[str, float]:
     """Refuses the whole table for one bad row, so that a good table is never replaced by part of another."""
     rows = _rows(path, columns)
-    leans = LeanColumn.judge((row.lean for row in rows), scale)
+    leans = LeanColumn.judge((row.lean for row in rows), scale, rows[0].vague_lean)
     domains: dict[str, float] = {}
     for row in rows:
         try:

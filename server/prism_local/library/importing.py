@@ -11,8 +11,9 @@ from tqdm import tqdm
 from prism_local.errors import InputError
 from prism_local.inputs.articles import NewArticle
 from prism_local.inputs.lean import LeanColumn
-from prism_local.inputs.sources import HTML_SUFFIXES, file_title
+from prism_local.inputs.sources import HTML_SUFFIXES, file_title, is_document
 from prism_local.inputs.tables import Columns, read_rows
+from prism_local.inputs.tables.files import TEXT_SUFFIXES
 from prism_local.inputs.tables.rows import read_unextracted
 from prism_local.library.articles import Source
 from prism_local.library.store import Added, Library
@@ -21,8 +22,6 @@ from prism_models.runtime.embedder import Embedder
 
 BATCH_ARTICLES = 64
 """Embedded together and stored in one transaction."""
-
-_TEXT_SUFFIXES = {".txt", ".text", ".md"}
 
 
 @dataclass
@@ -55,9 +54,10 @@ class Importer:
                 progress.update(len(batch))
 
     def judge_leans(self, path: Path, columns: Columns, scale: str | None) -> LeanColumn:
-        cells = [] if path.is_dir() else {row.lean for row in read_unextracted(path, columns)}
+        cells = set() if path.is_dir() else {(row.lean, row.vague_lean) for row in read_unextracted(path, columns)}
         try:
-            leans = LeanColumn.judge(cells, scale)
+            vague_name = next((name for _, name in cells if name), None)
+            leans = LeanColumn.judge((cell for cell, _ in cells), scale, vague_name)
         except InputError as error:
             raise InputError(f"{path}: {error} If the column holds no leans, pass --ignore-leans.") from error
         if leans.scale and not scale:
@@ -79,15 +79,16 @@ class Importer:
             try:
                 if row.problem:
                     raise InputError(row.problem)
-                title = row.title or (file_title(row.id, row.text) if path.is_dir() else None)
-                yield NewArticle(row.text, title, row.url, lean if own is None else own, row.date)
+                title = row.title or (row.file and file_title(row.file, row.text))
+                label = lean if own is None else own
+                yield NewArticle(row.text, title, row.url, label, row.date, row.outlet, row.quotations)
             except InputError as error:
                 self.skip(f"{path}, {row.place}: {error}")
 
 
 def holds_one_article(path: Path, columns: Columns) -> bool:
-    """Text and HTML files do, but for a spreadsheet's tab-separated .txt, which its header gives away."""
-    if not path.is_file() or path.suffix.lower() not in _TEXT_SUFFIXES | HTML_SUFFIXES:
+    """Text and HTML files do, but for a Nexis export, and a spreadsheet's .txt, which its header gives away."""
+    if not path.is_file() or path.suffix.lower() not in TEXT_SUFFIXES | HTML_SUFFIXES or is_document(path):
         return False
     with path.open("rb") as file:
         header = decode(file.read(4096)).partition("\n")[0].split("\t")

@@ -36,8 +36,9 @@ def read_corpus(path: Path, columns: Columns, scale: str | None) -> list[Documen
     """Leaves out, with a notice, the rows that are unreadable or have no lean."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, so it is unlabelled. Add it with `prism-local library add --lean`.")
-    rows, problems = [], []
+    rows, problems, vague_name = [], [], None
     for row in read_rows(path, columns):
+        vague_name = vague_name or row.vague_lean
         if row.problem:
             problems.append(f"{path}, {row.place}: {row.problem}")
         else:
@@ -46,7 +47,7 @@ def read_corpus(path: Path, columns: Columns, scale: str | None) -> list[Documen
         raise InputError(problems[0])
     if problems:
         _log.warning("Left out %d unreadable rows. The first is %s", len(problems), problems[0])
-    leans, documents = _judge({cell or "" for *_, cell in rows}, scale), []
+    leans, documents = _judge({cell or "" for *_, cell in rows}, scale, vague_name), []
     for place, title, lead, cell in rows:
         try:
             if (lean := leans.read(cell)) is not None:
@@ -108,10 +109,10 @@ def embed_corpus(documents: Sequence[Document], embedder: Embedder, work: Path) 
     return np.concatenate(batches)
 
 
-def _judge(cells: set[str], scale: str | None) -> LeanColumn:
+def _judge(cells: set[str], scale: str | None, vague_name: str | None) -> LeanColumn:
     """Numbers that stand among words, and do not show their scale, are read from -1 to 1."""
     try:
-        return LeanColumn.judge(cells, scale)
+        return LeanColumn.judge(cells, scale, vague_name)
     except InputError:
         if not {"left", "right"} & {word for cell in cells for word in cell.lower().split()}:
             raise

@@ -34,6 +34,7 @@ def test_each_row_gets_its_report_or_its_reason(batch, analyzer, mixed, tmp_path
         "ok",
         "error",
     ]
+    assert [row["summary"] is None for row in rows] == [row["status"] != "ok" for row in rows]
     assert rows[1]["problem"] == "line 2: The text is empty."
     assert "the limit is 500,000" in rows[4]["problem"] and "line 7" in rows[6]["problem"]
     assert (tmp_path / "out.jsonl").stat().st_mode & 0o077 == 0
@@ -54,6 +55,30 @@ def test_every_format_holds_the_same_rows(batch, mixed, tmp_path, by):
         assert [row["sentences"] for row in cells] == ["2", "", "", "", "", "2", ""]
     else:
         assert cells[6]["flagged"] == "True" and "reckless" in cells[6]["words"]
+
+
+@pytest.mark.parametrize("by", ["article", "sentence"])
+def test_the_users_own_columns_stand_beside_ours(batch, tmp_path, by):
+    (tmp_path / "in.csv").write_text("id,text,lean,status,,note,note,\n1,It rained.,-1,draft,x,=1+1,b,\n2,,2,,,,,\n")
+    for suffix in ("jsonl", "parquet", "csv"):
+        batch(tmp_path / "in.csv", "-o", tmp_path / f"out.{suffix}", "--by", by)
+    good, bad = rows = read_json_lines(tmp_path / "out.jsonl")
+    assert good["input"] == {"lean": "-1", "status": "draft", "column 5": "x", "note": "=1+1", "note (7)": "b"}
+    assert (good["status"], bad["status"], bad["input"]["lean"], bad["input"]["note"]) == ("ok", "error", "2", None)
+    assert parquet.read_table(tmp_path / "out.parquet").to_pylist() == rows
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        first = next(csv.DictReader(file))
+    assert first.items() > {"status": "ok", "input.status": "draft", "input.lean": "-1", "input.note": "'=1+1"}.items()
+
+
+def test_own_columns_keep_their_types_where_they_have_one(batch, tmp_path):
+    rows = [{"text": "It rained.", "n": 1, "x": 1, "mixed": 1}, {"text": "", "x": 0.5, "mixed": "a", "tags": ["é"]}]
+    (tmp_path / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    batch(tmp_path / "in.jsonl", "-o", tmp_path / "out.parquet")
+    assert parquet.read_table(tmp_path / "out.parquet")["input"].to_pylist() == [
+        {"n": 1, "x": 1.0, "mixed": "1", "tags": None},
+        {"n": None, "x": 0.5, "mixed": "a", "tags": '["é"]'},
+    ]
 
 
 def test_embeddings_have_a_row_for_each_article(batch, analyzer, mixed, tmp_path):

@@ -40,7 +40,7 @@ def test_a_crash_at_any_byte_resumes_to_the_same_file(batch, tmp_path, name):
     sizes = [entry[0] for entry in read_json_lines(journal)[1:]]
 
     @settings(max_examples=20)
-    @given(st.integers(1, 3), st.floats(0, 1, exclude_max=True), st.booleans())
+    @given(st.integers(0, 3), st.floats(0, 1, exclude_max=True), st.booleans())
     def resumes(done, share, in_journal):
         entry = lines[done + 1]
         journal.write_bytes(b"".join(lines[: done + 1]) + (entry[: int(share * len(entry))] if in_journal else entry))
@@ -51,20 +51,25 @@ def test_a_crash_at_any_byte_resumes_to_the_same_file(batch, tmp_path, name):
     resumes()
 
 
-def test_a_full_disk_is_named_and_the_run_resumes(batch, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("step", "room"),
+    [("resume", 10), ("resume", 100), ("add", 400), ("add", -10)],
+    ids=["the journal's first word", "its first line", "the first row", "the last row"],
+)
+def test_a_full_disk_is_named_and_the_run_resumes(batch, tmp_path, monkeypatch, step, room):
     source, whole, out = write_corpus(tmp_path / "in.jsonl", 3), tmp_path / "whole.jsonl", tmp_path / "out.jsonl"
     batch(source, "-o", whole)
-    add, limits = Output.add, resource.getrlimit(resource.RLIMIT_FSIZE)
+    write, limits = getattr(Output, step), resource.getrlimit(resource.RLIMIT_FSIZE)
 
-    def add_with_little_room(*arguments):
-        resource.setrlimit(resource.RLIMIT_FSIZE, (whole.stat().st_size - 10, limits[1]))
+    def with_little_room(*arguments):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room % whole.stat().st_size, limits[1]))
         try:
-            add(*arguments)
+            return write(*arguments)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Output, "add", add_with_little_room)
+        patch.setattr(Output, step, with_little_room)
         stopped = batch(source, "-o", out)
     assert stopped.exit_code == 1 and "free space" in stopped.stderr
     assert batch(source, "-o", out).exit_code == 0 and out.read_bytes() == whole.read_bytes()
@@ -119,6 +124,9 @@ def test_an_output_that_was_edited_is_left_alone(batch, tmp_path, edit):
     assert contents(tmp_path) == before
 
 
-def test_two_runs_cannot_share_an_output(batch, tmp_path):
-    with Output(tmp_path / "out.csv", "article", None).exclusive():
-        assert "Another batch" in batch(write_corpus(tmp_path / "in.jsonl", 1), "-o", tmp_path / "out.csv").stderr
+def test_two_runs_cannot_share_an_output_whatever_their_data_folders(batch, tmp_path, monkeypatch):
+    source, matrix = write_corpus(tmp_path / "in.jsonl", 1), tmp_path / "e.npz"
+    with Output(tmp_path / "out.csv", "article", matrix).exclusive():
+        monkeypatch.setenv("PRISM_LOCAL_HOME", str(tmp_path / "another"))
+        assert "Another batch" in batch(source, "-o", tmp_path / "out.csv").stderr
+        assert "Another batch" in batch(source, "-o", tmp_path / "other.csv", "--embeddings", matrix).stderr

@@ -66,3 +66,20 @@ def test_any_cell_gives_a_lean_in_range_or_a_message(cells):
         assert all(lean is None or -1 <= lean <= 1 for lean in leans(cells))
     except InputError as error:
         assert "lean" in str(error)
+
+
+@pytest.mark.parametrize("cells", [["0", "1", "2"], ["1", "3", "5"], ["-1", "0", "1"], ["biased", "neutral"]])
+def test_a_label_is_no_lean_until_the_user_says_so(cells):
+    with pytest.raises(InputError, match="--lean-column=label"):
+        LeanColumn.judge(cells, vague_name="label")
+
+
+def test_a_label_of_0_and_1_is_offered_no_scale():
+    with pytest.raises(InputError, match="whether a text is biased") as refusal:
+        LeanColumn.judge(["0", "1"], vague_name="bias")
+    assert "--lean" not in str(refusal.value)
+
+
+def test_a_label_that_names_sides_or_has_a_scale_is_a_lean():
+    assert LeanColumn.judge(["left", "neutral"], vague_name="label").read("neutral") == 0
+    assert LeanColumn.judge(["0", "2"], "0..2", vague_name="label").read("2") == 1

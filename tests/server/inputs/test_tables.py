@@ -101,11 +101,11 @@ def test_a_usual_name_among_the_data_does_not_stand_in_for_the_text_column(tmp_p
         read_rows(path)
 
 
-def test_a_word_document_is_refused(tmp_path):
-    with zipfile.ZipFile(tmp_path / "story.docx", "w") as archive:
+def test_another_archive_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "talk.pptx", "w") as archive:
         archive.writestr("[Content_Types].xml", "<Types/>")
     with pytest.raises(InputError, match="not an xlsx workbook"):
-        read_rows(tmp_path / "story.docx")
+        read_rows(tmp_path / "talk.pptx")
 
 
 def test_parquet(tmp_path):
@@ -174,6 +174,22 @@ def test_a_bad_row_has_its_reason_and_the_next_is_read(saved, content, cause):
 
 
 @pytest.mark.parametrize(
+    ("content", "places"),
+    [
+        (
+            'id,text\n1,"We will win," he said.\n2,No, he said.\n3,Up, again.\n4,Good\n',
+            ["line 2", "line 3", "line 4"],
+        ),
+        ('id,text\n1,"Never closed\nand on, and on\n2,No, he said.\n3,Good\n', ["lines 2 to 3", "line 4"]),
+        ('id,text\na,"He said "no" and\nleft, at last, alone."\nb,No, he said.\nc,Good\n', ["lines 2 to 3", "line 4"]),
+    ],
+)
+def test_no_line_vanishes_below_a_bad_quotation_mark(saved, content, places):
+    *bad, good = read_rows(saved(content))
+    assert [row.place for row in bad if row.problem] == places and good.text == "Good"
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("key;story\n1;One\n", "it has: key, story. Name the right one with --text-column"),
@@ -184,6 +200,8 @@ def test_a_bad_row_has_its_reason_and_the_next_is_read(saved, content, cause):
         ('[\n {"text": "One"}]', "JSON array"),
         (b"\x1f\x8b\x08", "compressed"),
         (b"\xd0\xcf\x11\xe0", "Excel"),
+        (rb"{\rtf1\ansi Hello}", "an RTF document"),
+        (b"From: <Saved by Blink>\r\nContent-Type: multipart/related;", "MHTML"),
         (b"PK\x03\x04torn", "damaged"),
         (b"PAR1torn", "damaged"),
     ],

@@ -79,12 +79,20 @@ def test_a_label_that_is_no_lean_can_be_ignored(run, exported, file):
     assert [(article["text"], article["lean"]) for article in exported()] == [("One.", None), ("Two.", None)]
 
 
+def test_a_column_of_numbers_named_bias_is_a_lean_only_on_request(run, exported, file):
+    rows = file("a.csv", "text,Bias\nOne.,0\nTwo.,2\n")
+    assert "--lean-column=Bias" in run("add", rows, code=1).stderr and not exported()
+    assert "--lean-column=bias" in run("domains", file("d.csv", "domain,bias\na.example,2"), code=1).stderr
+    run("add", rows, "--lean-column=Bias")
+    assert [article["lean"] for article in exported()] == ["left", "right"]
+
+
 def test_domains_label_the_articles_that_have_no_lean(run, exported, file):
     rows = (
         "text,url,lean\nA,https://www.a.example/1,\nB,https://x.b.example/,\nC,a.example,right\nD,http://nota.example,"
     )
     run("add", file("a.csv", rows))
-    run("domains", file("domains.csv", "Domain;Bias\nhttps://www.A.example/;1\nb.example;4\nc.example;5"))
+    run("domains", file("domains.csv", "Domain;Lean\nhttps://www.A.example/;1\nb.example;4\nc.example;5"))
     assert "line 3" in run("domains", file("bad.csv", "domain,lean\nb.example,left\nThe Post,left"), code=1).output
     assert [article["lean"] for article in exported()] == ["left", "lean right", "right", None]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from prism_local.errors import InputError
-from prism_local.inputs.tables.records import filled
+from prism_local.inputs.tables.records import Layout, filled
 
 HEADER_ROWS = 20
 """How far down a table its header may lie, below titles and notes."""
@@ -17,11 +17,15 @@ USUAL_NAMES = {
     "id": ("id", "articleid", "docid", "documentid", "uuid", "guid"),
     "title": ("title", "headline"),
     "url": ("url", "link"),
-    "lean": ("lean", "bias", "leaning", "label"),
+    "lean": ("lean", "leaning", "bias", "label"),
     "date": ("date", "published", "publishedat", "publisheddate", "publishdate", "datepublished", "pubdate"),
+    "outlet": ("outlet", "publication", "publisher", "newspaper", "sourcename"),
 }
 """In order of preference, as `_plain` spells them."""
 
+_VAGUE_LEANS = ("bias", "label")
+"""Corpora also give these names to how biased a text is, to its sentiment and to its subject."""
+_REPORTED = ("text", "html", "id", "title", "url")
 _MAX_LISTED_CHARS = 300
 _MAX_NAME_CHARS = 100
 _SENTENCE = re.compile(r"(?:\S+ ){3}.*[.!?][\"'”’]?$")
@@ -38,6 +42,23 @@ class Columns:
     url: str | None = None
     lean: str | None = None
     date: str | None = None
+    outlet: str | None = None
+    keeps_own: bool = False
+    """Whether rows carry the columns that a report does not repeat."""
+
+    def layout(self, header: Sequence[Any]) -> Layout:
+        fields = self.locate(header)
+        reported = {fields.get(field) for field in _REPORTED}
+        own: dict[str, int] = {}
+        for at, cell in enumerate(header if self.keeps_own else ()):
+            name = str(cell).strip() if _plain(cell) else f"column {at + 1}"
+            while name in own:
+                name += f" ({at + 1})"
+            if at not in reported:
+                own[name] = at
+        unnamed = frozenset(name for name, at in own.items() if not _plain(header[at]))
+        lean = str(header[fields["lean"]]).strip() if "lean" in fields and not self.lean else None
+        return Layout(fields, own, unnamed, lean if _plain(lean) in _VAGUE_LEANS else None)
 
     def locate(self, header: Sequence[Any]) -> dict[str, int]:
         """The position of each field that `header` has."""

@@ -1,13 +1,13 @@
 """CSV and TSV, as spreadsheets and scripts write them."""
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from prism_local.inputs.tables.columns import HEADER_ROWS, Columns
-from prism_local.inputs.tables.records import Record, filled, pick
+from prism_local.inputs.tables.records import Record, filled
 from prism_local.text.decoding import decoded_lines
 
 MAX_CELL_CHARS = 20_000_000
@@ -27,20 +27,37 @@ def read_delimited(path: Path, columns: Columns, require: Sequence[str]) -> Iter
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
     delimiter, header = _find_header(path, columns)
     columns.check(str(path), header.cells, require)
-    positions, width = columns.locate(header.cells), len(header.cells)
-    in_broken_row = False
+    layout, width = columns.layout(header.cells), len(header.cells)
     # One column does not show its delimiter, and a spreadsheet that uses semicolons leaves commas unquoted.
-    for number, cells, well_quoted in _split(path, delimiter if width > 1 else _NO_DELIMITER):
-        if number <= header.number or cells == header.cells or (in_broken_row and len(cells) != width):
-            continue
+    lines = _split(path, delimiter if width > 1 else _NO_DELIMITER)
+    rows = (line for line in lines if line.number > header.number and line.cells != header.cells)
+    for (number, cells, well_quoted), last in _with_last_lines(rows, width):
         problem = None
         # Many programs write tab-separated text with no quoting at all.
-        if not well_quoted and not (len(cells) == width and (delimiter == "\t" or width == 1)):
+        if not well_quoted and not (len(cells) == width and last == number and (delimiter == "\t" or width == 1)):
             problem = "A quotation mark is not closed, or not doubled inside a quoted cell."
         elif filled(cells[width:]):
             problem = f"The row has {len(cells)} cells and the header {width}. Quote cells that hold {delimiter!r}."
-        in_broken_row = bool(problem) and not well_quoted
-        yield Record(f"line {number}", pick(cells, positions), problem)
+        yield layout.record(f"line {number}" if last == number else f"lines {number} to {last}", cells, problem)
+
+
+def _with_last_lines(lines: Iterable[_Line], width: int) -> Iterator[tuple[_Line, int]]:
+    """Each row, and the number of its last line: those below an open quotation mark may be the rest of its cell."""
+    row, last, marks = None, 0, 0
+    for line in lines:
+        if row and marks % 2 and not _starts_row(line, row, width):
+            last, marks = line.number, marks + "".join(line.cells).count('"')
+            continue
+        if row:
+            yield row, last
+        row, last, marks = line, line.number, 0 if line.well_quoted else "".join(line.cells).count('"')
+    if row:
+        yield row, last
+
+
+def _starts_row(line: _Line, above: _Line, width: int) -> bool:
+    is_numbered = width > 1 and above.cells[0].strip().isdigit()
+    return line.cells[0].strip().isdigit() if is_numbered else len(line.cells) == width
 
 
 def _find_header(path: Path, columns: Columns) -> tuple[str, _Line]:

@@ -10,29 +10,25 @@ from pathlib import Path
 from typing import Any
 
 from prism_local.errors import InputError, needs_extra
+from prism_local.inputs.kinds import HEAD_BYTES, unread_kind
 from prism_local.inputs.tables.columns import HEADER_ROWS, Columns
 from prism_local.inputs.tables.delimited import read_delimited
-from prism_local.inputs.tables.records import Record, filled, pick
+from prism_local.inputs.tables.records import Record, filled
 from prism_local.text.decoding import decode, decoded_lines
 
 _KEY_ROWS = 1000
 _PARQUET_BATCH_ROWS = 64
 _PARQUET_BUFFER_BYTES = 1 << 20
 _SAVE_AS = "Save it as CSV UTF-8, xlsx, JSON Lines or Parquet."
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
-    b"\x1f\x8b": "compressed",
-    b"%PDF-": "a PDF",
-}
 
 
 def read_table(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
     """Goes by the content, since a download's suffix is often wrong or missing."""
     with path.open("rb") as file:
-        head = file.read(4096)
-    for signature, kind in _OTHER_FORMATS.items():
-        if head.startswith(signature):
-            raise InputError(f"{path} is {kind}, which cannot be read. {_SAVE_AS}")
+        head = file.read(HEAD_BYTES)
+    if kind := unread_kind(head):
+        advice = "Save a table as CSV UTF-8 or xlsx, and articles as a Word Document (.docx), as HTML or as text."
+        raise InputError(f"{path} is {kind}, which cannot be read. {advice}")
     if head.startswith(b"PK\x03\x04"):
         return _read_xlsx(path, columns, require)
     if head.startswith(b"PAR1"):
@@ -58,7 +54,7 @@ def _read_json_lines(path: Path, columns: Columns, require: Sequence[str]) -> It
             yield Record(f"line {number}", {}, "The line is not a JSON object. Put one article on each line.")
         else:
             present = {key: value for key, value in fields.items() if value is not None}
-            yield Record(f"line {number}", pick(list(present.values()), columns.locate(list(present))))
+            yield columns.layout(list(present)).record(f"line {number}", list(present.values()))
 
 
 def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any] | None]]:
@@ -86,11 +82,11 @@ def _read_xlsx(path: Path, columns: Columns, require: Sequence[str]) -> Iterator
                 headed.append((sheet, *best))
             for sheet, top, header in [found for found in headed if columns.finds_text(found[2])] or headed[:1]:
                 columns.check(f"{path}, sheet {sheet.title},", header, require)
-                positions = columns.locate(header)
+                layout = columns.layout(header)
                 for number, cells in _sheet_rows(sheet):
                     if number > top and cells != header:
-                        yield Record(f"sheet {sheet.title}, row {number}", pick(cells, positions))
-    # openpyxl raises OSError for a Word document.
+                        yield layout.record(f"sheet {sheet.title}, row {number}", cells)
+    # openpyxl raises OSError for another of Office's documents.
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path} is damaged, or an archive that is not an xlsx workbook. {_SAVE_AS}") from error
 
@@ -113,9 +109,21 @@ def _read_parquet(path: Path, columns: Columns, require: Sequence[str]) -> Itera
         with ParquetFile(path, buffer_size=_PARQUET_BUFFER_BYTES, pre_buffer=False) as file:
             header = file.schema_arrow.names
             columns.check(str(path), header, require)
-            names = pick(header, columns.locate(header))
-            batches = file.iter_batches(_PARQUET_BATCH_ROWS, columns=list(set(names.values())), use_threads=False)
-            for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
-                yield Record(f"row {number}", {field: row[name] for field, name in names.items()})
+            layout = columns.layout(header)
+            wanted = {header[at] for at in (*layout.fields.values(), *layout.own.values())}
+            batches = file.iter_batches(_PARQUET_BATCH_ROWS, columns=list(wanted), use_threads=False)
+            for number, row in enumerate((row for batch in batches for row in _parquet_rows(batch)), 1):
+                yield layout.record(f"row {number}", [row.get(name) for name in header])
     except pyarrow.ArrowException as error:
         raise InputError(f"{path} is a damaged Parquet file: {error}") from error
+
+
+def _parquet_rows(batch: Any) -> list[dict[str, Any]]:
+    import pyarrow
+
+    # pandas writes nanoseconds, which Python's times do not hold.
+    types = [
+        field.with_type(pyarrow.timestamp("us", field.type.tz)) if pyarrow.types.is_timestamp(field.type) else field
+        for field in batch.schema
+    ]
+    return batch.cast(pyarrow.schema(types), safe=False).to_pylist()

@@ -3,17 +3,17 @@
 import datetime
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, starmap
 from pathlib import Path
 from typing import Any
 
 from prism_local.errors import InputError
-from prism_local.extraction import extract_article
-from prism_local.inputs.sources import looks_like_html
+from prism_local.extraction import Quotations, extract_article
+from prism_local.inputs.sources import is_document, looks_like_html
 from prism_local.inputs.tables.columns import Columns
-from prism_local.inputs.tables.folders import read_folder
+from prism_local.inputs.tables.files import read_file, read_folder
 from prism_local.inputs.tables.formats import read_table
 from prism_local.inputs.tables.records import Record
 from prism_local.text.decoding import decode
@@ -44,6 +44,14 @@ class Row:
     """Why the row cannot be used."""
     is_html: bool = False
     """Whether `text` is still markup. Never so in what `read_rows` yields."""
+    outlet: str | None = None
+    quotations: Quotations = ()
+    vague_lean: str | None = None
+    """The name of the column that `lean` is from, if that name need not mean a political lean."""
+    file: str | None = None
+    """The name of the file that holds this article alone."""
+    own: dict[str, Any] = field(default_factory=dict)
+    """With `Columns.keeps_own`, the user's own columns, as values that JSON can hold."""
 
 
 def read_rows(path: Path, columns: Columns = _USUAL_COLUMNS, require: Sequence[str] = ()) -> Iterator[Row]:
@@ -56,17 +64,17 @@ def read_rows(path: Path, columns: Columns = _USUAL_COLUMNS, require: Sequence[s
 
 def read_unextracted(path: Path, columns: Columns = _USUAL_COLUMNS, require: Sequence[str] = ()) -> Iterator[Row]:
     """The same with markup left as it is, for a caller that skips rows or extracts elsewhere."""
-    if path.is_dir():
-        if require:
-            raise InputError(f"{path} is a folder, which has no `{require[0]}` column. Give a table.")
-        records = read_folder(path)
-    elif path.is_file():
-        records = read_table(path, columns, require)
-    else:
+    if not (path.is_dir() or path.is_file()):
         raise InputError(f"{path} is not a file or a folder.")
+    if path.is_file() and not is_document(path):
+        records = read_table(path, columns, require)
+    elif require:
+        raise InputError(f"{path} has no `{require[0]}` column. Give a table.")
+    else:
+        records = read_folder(path) if path.is_dir() else read_file(path, path.name)
     rows = starmap(_row, enumerate(records, 1))
     if (first := next(rows, None)) is None:
-        raise InputError(f"{path} holds no {'.txt, .md or .html files' if path.is_dir() else 'rows'}.")
+        raise InputError(f"{path} holds no {'.txt, .md, .html or .docx files' if path.is_dir() else 'rows'}.")
     return chain([first], rows)
 
 
@@ -80,25 +88,46 @@ def extracted(row: Row) -> Row:
         return replace(row, problem=str(error))
     if article is None:
         return replace(row, problem=NO_ARTICLE)
-    return replace(row, text=article.text, title=row.title or article.title)
+    return replace(row, text=article.text, title=row.title or article.title, quotations=article.quotations)
 
 
 def _row(number: int, record: Record) -> Row:
-    cells = {field: _string(cell) for field, cell in record.cells.items()}
-    field = "text" if cells.get("text", "").strip() or "html" not in cells else "html"
-    text, problem = cells.get(field, ""), record.problem
-    if isinstance(record.cells.get(field), list | dict):
-        problem = f"The {field} is a list or an object, not a string."
+    cells = {name: _string(cell) for name, cell in record.cells.items()}
+    kind = "text" if cells.get("text", "").strip() or "html" not in cells else "html"
+    text, problem = cells.get(kind, ""), record.problem
+    if isinstance(record.cells.get(kind), list | dict):
+        problem = f"The {kind} is a list or an object, not a string."
     elif not text.strip():
         problem = problem or "The text is empty."
     elif _SPREADSHEET_ERROR.fullmatch(text):
         problem = f"The text is a spreadsheet's error, {text}, and not an article. Restore the cell."
-    title, url, lean, date = (cells.get(name, "").strip() or None for name in ("title", "url", "lean", "date"))
-    is_html = not problem and (field == "html" or looks_like_html(text))
-    name = cells.get("id", "").strip() or str(number)
-    # A file's name can hold bytes that are not text, and both of these quote it.
-    place, problem = _string(record.place), _string(problem) or None
-    return Row(number, place, name, "" if problem else text, title, url, lean, date, problem, is_html)
+    title, url, lean, date, outlet = (
+        cells.get(name, "").strip() or None for name in ("title", "url", "lean", "date", "outlet")
+    )
+    return Row(
+        number,
+        _string(record.place),  # A file's name can hold bytes that are not text, and the problem may quote it too.
+        cells.get("id", "").strip() or str(number),
+        "" if problem else text,
+        title,
+        url,
+        lean,
+        date,
+        _string(problem) or None,
+        is_html=not problem and (kind == "html" or looks_like_html(text)),
+        outlet=outlet,
+        vague_lean=record.vague_lean,
+        file=record.file,
+        own=_plain(record.own),
+    )
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, Mapping):
+        return {_string(name): _plain(value) for name, value in cell.items()}
+    if isinstance(cell, list | tuple):
+        return [_plain(value) for value in cell]
+    return cell if isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell)) else _string(cell) or None
 
 
 def _string(cell: Any) -> str:
