@@ -72,6 +72,13 @@ def test_the_articles_the_history_and_the_domains():
     assert run("library", "domains") == "gazette.example: left\n"
 
 
+def test_its_export_restores_the_articles():
+    run("library", "delete", "--all", "--yes")
+    run("library", "add", RELEASED / "library.jsonl")
+    for then, now in zip(rows((RELEASED / "library.jsonl").read_text()), rows(run("library", "export")), strict=True):
+        assert now.items() >= (then | {"id": now["id"]}).items()
+
+
 def test_the_vectors_the_index_and_the_stances(analyzer):
     with Library.open() as library:
         assert [VectorIndex().search(library, vector, 1)[0][0] for _, vector in library.vectors()] == [1, 2, 3, 4]

@@ -17,12 +17,10 @@ from prism_local.cli.listing import counted, describe
 from prism_local.cli.options import column_options, model_options, scale_option
 from prism_local.cli.terminal import printable
 from prism_local.errors import InputError, needs_extra
-from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.inputs.lean import LeanColumn, lean_name
 from prism_local.inputs.tables import Columns
 from prism_local.library.articles import Source
 from prism_local.library.diversify import DEFAULT_K, MAX_K
-from prism_local.library.exporting import write_export
 from prism_local.userdata.history import history_is_on, set_history
 from prism_local.userdata.packs import own_packs
 from prism_models.runtime.embedder import Embedder
@@ -52,21 +50,18 @@ def add(
     sources: tuple[str, ...], lean: str | None, lean_scale: str | None, ignore_leans: bool, columns: Columns
 ) -> None:
     """Add tables, folders, text, HTML or Word files, Nexis exports, web pages or feeds. Adding twice adds once."""
-    from prism_local.inputs.feeds import is_feed
-    from prism_local.inputs.fetching import download
-    from prism_local.inputs.sources import downloaded_article, read_article
-    from prism_local.library.feeds import follow
+    from prism_local.inputs.sources import read_article
+    from prism_local.library.addresses import add_address
     from prism_local.library.importing import holds_one_article
+    from prism_local.library.restoring import is_export, restore
 
     label = LeanColumn.judge([lean], lean_scale).read(lean)
 
     def add_one(importer: "Importer", name: str) -> None:
         if name.lower().startswith(("http://", "https://")):
-            if is_feed((page := download(name, MAX_MARKUP_BYTES)).text):
-                follow(importer, name, label, page)
-                _warn(f"Following {name}. `prism-local library sync` fetches its new entries.")
-            else:
-                importer.add([replace(downloaded_article(name, page), lean=label)], "import")
+            add_address(importer, name, label)
+        elif columns == Columns() and is_export(Path(name)):
+            restore(importer, Path(name), not ignore_leans, label)
         elif name == "-" or holds_one_article(Path(name), columns):
             importer.add([replace(read_article(name), lean=label)], "import")
         else:
@@ -80,9 +75,10 @@ def add(
 def sync() -> None:
     """Fetch the new entries of the feeds that you follow."""
     from prism_local.library import feeds
+    from prism_local.library.subscriptions import list_feeds
 
     with _open() as stored:
-        followed = feeds.list_feeds(stored)
+        followed = list_feeds(stored)
     if followed:
         _import_each(followed, feeds.sync)
     else:
@@ -93,13 +89,14 @@ def sync() -> None:
 @click.option("--remove", metavar="URL", help="Stop following this one. Its articles stay.")
 def feeds(remove: str | None) -> None:
     """List the feeds that you follow."""
-    from prism_local.library.feeds import list_feeds, unfollow
+    from prism_local.library.subscriptions import list_feeds, unfollow
 
     with _open() as stored:
         if remove:
             unfollow(stored, remove)
         lines = [
-            f"{feed.url} ({lean_name(feed.lean)}, synced {feed.synced_at or 'in part'})" for feed in list_feeds(stored)
+            f"{feed.url} ({lean_name(feed.lean)}, {'gone, last ' * feed.gone}synced {feed.synced_at or 'in part'})"
+            for feed in list_feeds(stored)
         ]
     click.echo("\n".join(map(printable, lines)) or "You follow no feed.")
 
@@ -169,9 +166,11 @@ def perspectives(source: str, k: int, as_json: bool, device: str, models: Path |
 @library.command()
 @click.option("-o", "--out", type=click.Path(dir_okay=False, path_type=Path), help="A new file.  [default: print]")
 def export(out: Path | None) -> None:
-    """Write every article as JSON Lines, which `library add` reads back."""
+    """Write the articles, feeds and domains as JSON Lines, from which `library add` restores them."""
+    from prism_local.library.exporting import export_lines, write_export
+
     with _open() as stored:
-        lines = (json.dumps(article.exported()) + "\n" for article in stored)
+        lines = export_lines(stored)
         if out is None:
             sys.stdout.writelines(lines)
             return

@@ -18,7 +18,7 @@ def counted(number: int, noun: str = "article") -> str:
 
 def describe(article: Mapping[str, Any], width: int) -> str:
     """One of a search's results, or one perspective."""
-    facts = [article["date"]]
+    facts = [article.get("outlet"), article["date"]]
     if "similarity" in article:
         facts.append(f"similarity {article['similarity']:.2f}")
     else:

@@ -5,12 +5,14 @@ lead to a private address only if the user's own did.
 """
 
 import ipaddress
+import math
 import socket
 import threading
 import time
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -35,6 +37,18 @@ class TemporaryFetchError(InputError):
     """The same request may succeed later."""
 
 
+class BusyError(TemporaryFetchError):
+    """The server asks for fewer requests."""
+
+    def __init__(self, message: str, wait_s: float) -> None:
+        super().__init__(message)
+        self.wait_s = wait_s
+
+
+class GoneError(InputError):
+    """The server says that the page will not come back."""
+
+
 @dataclass(frozen=True)
 class Download:
     body: bytes
@@ -45,6 +59,8 @@ class Download:
     """Where the redirects led."""
     origin: str
     """The IP address that answered the user's own request, or "" if that is unknown."""
+    moved_to: str | None
+    """The address to ask from now on, if the first redirects were permanent."""
 
     @property
     def media_type(self) -> str:
@@ -94,15 +110,41 @@ def _download(url: str, max_bytes: int, headers: Mapping[str, str], adapter: "_C
         session.mount("https://", adapter)
         with session.get(url, headers={**_HEADERS, **headers}, stream=True) as response:
             if not response.ok:
-                kind = TemporaryFetchError if response.status_code in (408, 429, *range(500, 600)) else InputError
-                raise kind(f"{url} answered HTTP {response.status_code}. {_ADVICE}")
+                raise _refusal(url, response)
             for chunk in response.iter_content(16 * 1024):
                 body += chunk
                 if len(body) > max_bytes:
                     break
                 if time.monotonic() > deadline:
                     raise TimeoutError
-    return Download(bytes(body), response.status_code, response.headers, response.url, adapter.origin or "")
+    origin, moved_to = adapter.origin or "", _moved_to(url, response)
+    return Download(bytes(body), response.status_code, response.headers, response.url, origin, moved_to)
+
+
+def _refusal(url: str, response: requests.Response) -> InputError:
+    status, wait_s = response.status_code, _wait_s(response.headers.get("Retry-After", "").strip())
+    message = f"{url} answered HTTP {status}."
+    if status == 429 or (status == 503 and wait_s):
+        return BusyError(f"{message} Try again {f'in {math.ceil(wait_s / 60):,} min' if wait_s else 'later'}.", wait_s)
+    kind = GoneError if status == 410 else TemporaryFetchError if status == 408 or status >= 500 else InputError
+    return kind(f"{message} {_ADVICE}")
+
+
+def _wait_s(retry_after: str) -> float:
+    """The header holds seconds or a date."""
+    try:
+        date = parsedate_tz(retry_after)
+        return max(0.0, mktime_tz(date) - time.time() if date else float(int(retry_after)))
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+def _moved_to(url: str, response: requests.Response) -> str | None:
+    """Never where that would give up encryption, or the password that the address holds."""
+    hops = [*response.history, response]
+    last = next(hop for hop in hops if not hop.is_permanent_redirect)
+    old, new = urlsplit(url), urlsplit(last.url)
+    return None if last is hops[0] or old.username or (old.scheme, new.scheme) == ("https", "http") else last.url
 
 
 class _CheckingAdapter(HTTPAdapter):

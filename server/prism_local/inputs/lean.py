@@ -53,7 +53,7 @@ class LeanColumn:
             low, high = SCALES[self.scale]
             if not low <= number <= high:
                 raise InputError(f"The lean {text} is outside the scale {self.scale}.")
-            return (2 * number - low - high) / (high - low)
+            return (2 * number - (low + high)) / (high - low)
         words = _words(text)
         if " ".join(words) in _UNRATED:
             return None

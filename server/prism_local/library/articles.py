@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from prism_local.extraction import Quotations
 from prism_local.inputs.lean import NAMES, lean_name
 
 EXCERPT_CHARS = 240
+EXPORT_VERSION = 2
 
 Source = Literal["import", "feed", "saved", "history"]
 """How an article came: by `library add`, from a feed, on the reader's request, or by being read with history on."""
@@ -24,6 +26,10 @@ class Article:
     added_at: str
     read_at: str | None
     text: str
+    outlet: str | None
+    """Its name, where a table or an export gave one."""
+    quotations: Quotations
+    lean_from_domain: bool
 
     @property
     def excerpt(self) -> str:
@@ -35,8 +41,9 @@ class Article:
     def listed(self) -> dict[str, Any]:
         """With an excerpt in place of the text, and the lean in words too."""
         shown = {"excerpt": self.excerpt, "lean_name": None if self.lean is None else lean_name(self.lean)}
-        return {name: value for name, value in vars(self).items() if name != "text"} | shown
+        return {name: value for name, value in vars(self).items() if name not in ("text", "quotations")} | shown
 
     def exported(self) -> dict[str, Any]:
-        """With the lean in words where it has a name, which `library add` reads back with no doubt of the scale."""
-        return vars(self) | {"lean": None if self.lean is None else NAMES.get(self.lean, self.lean)}
+        """With the lean in words where it has a name. Any other is a number from -1 to 1."""
+        lean = None if self.lean is None else NAMES.get(self.lean, self.lean)
+        return vars(self) | {"lean": lean, "version": EXPORT_VERSION}

@@ -61,6 +61,23 @@ def m001_tables(db: Database) -> None:
     db.table("articles").enable_fts(["title", "text", "url"], create_triggers=True, tokenize="porter unicode61")
 
 
+@migrations()
+def m002_outlets_quotations_and_entry_marks(db: Database) -> None:
+    # Without its validators, each feed is read whole once more, which gives its entries their marks.
+    db.executescript("""
+        ALTER TABLE articles ADD COLUMN outlet TEXT;
+        ALTER TABLE articles ADD COLUMN quotations TEXT NOT NULL DEFAULT '[]';
+        ALTER TABLE entries ADD COLUMN marks TEXT;
+        ALTER TABLE feeds ADD COLUMN origin TEXT;
+        ALTER TABLE feeds ADD COLUMN gone INTEGER NOT NULL DEFAULT 0;
+        UPDATE feeds SET etag = NULL, modified = NULL;
+        CREATE TABLE pauses (
+            feed TEXT NOT NULL REFERENCES feeds ON DELETE CASCADE, place TEXT NOT NULL, until REAL NOT NULL,
+            PRIMARY KEY (feed, place)
+        );
+    """)
+
+
 def default_folder() -> Path:
     return home() / "library"
 

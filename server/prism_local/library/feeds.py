@@ -1,17 +1,21 @@
-"""Follows feeds. An entry is taken once, so an article that the user deleted does not come back."""
+"""Takes the entries of feeds. Each is taken once, so an article that the user deleted does not come back."""
 
 import time
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import replace
 
 from prism_local.errors import InputError
-from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.inputs.articles import NewArticle
+from prism_local.inputs.copies import address_key
 from prism_local.inputs.feeds import Entry, read_entries
-from prism_local.inputs.fetching import Download, TemporaryFetchError, download
-from prism_local.inputs.sources import downloaded_article
-from prism_local.library.database import deleting, writing
+from prism_local.inputs.fetching import Download, GoneError, TemporaryFetchError
+from prism_local.inputs.sources import NotArticleError, downloaded_article
+from prism_local.library.database import deleting
+from prism_local.library.entries import Taken
 from prism_local.library.importing import Importer
-from prism_local.library.store import Library, now
+from prism_local.library.pauses import Fetcher, PausedError
+from prism_local.library.store import now
+from prism_local.library.subscriptions import Feed, move, subscribe
 
 WHOLE_CHARS = 1500
 """An entry with less text than this is taken for a summary, and its link is fetched."""
@@ -23,96 +27,92 @@ RETRY_DAYS = 3
 _ACCEPT = "application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.1"
 
 
-@dataclass(frozen=True)
-class Feed:
-    url: str
-    lean: float | None
-    etag: str | None
-    modified: str | None
-    synced_at: str | None
-
-
-def list_feeds(library: Library) -> list[Feed]:
-    return [Feed(**row) for row in library.db.table("feeds").rows]
-
-
-def unfollow(library: Library, url: str) -> None:
-    with deleting(library.db, library.folder):
-        if not library.db.execute("DELETE FROM feeds WHERE url = ?", [url]).rowcount:
-            raise InputError(f"You do not follow {url}. `prism-local library feeds` lists those that you do.")
-
-
-def follow(importer: Importer, url: str, lean: float | None, page: Download) -> None:
-    """Takes the entries of a feed just downloaded, and keeps it for `sync`. A lean labels its earlier entries too."""
-    entries, db = read_entries(page), importer.library.db
-    with writing(db):
-        db.execute("INSERT OR IGNORE INTO feeds (url) VALUES (?)", [url])
-        if lean is not None:
-            db.execute("UPDATE feeds SET lean = ? WHERE url = ?", [lean, url])
-            db.execute(
-                "UPDATE articles SET lean = ? WHERE id IN (SELECT article FROM entries WHERE feed = ?)", [lean, url]
-            )
-        feed = Feed(**db.table("feeds").get(url))
-    _take(importer, feed, page, entries)
+def follow(importer: Importer, url: str, lean: float | None, page: Download, origin: str | None = None) -> None:
+    """Takes the entries of a feed just downloaded, and keeps it for `sync`. `origin` is as for `download`."""
+    entries = read_entries(page)
+    feed = _at_its_address(importer, subscribe(importer.library, url, None, origin), page)
+    feed = subscribe(importer.library, feed.url, lean, feed.origin)
+    _take(importer, Fetcher(importer.library, feed.url), feed, page, entries)
+    importer.warn(f"Following {feed.url}. `prism-local library sync` fetches its new entries.")
 
 
 def sync(importer: Importer, feed: Feed) -> None:
+    if feed.gone:
+        return
+    library = importer.library
     headers = {"Accept": _ACCEPT, "If-None-Match": feed.etag, "If-Modified-Since": feed.modified}
-    page = download(feed.url, MAX_MARKUP_BYTES, {name: value for name, value in headers.items() if value})
-    _complete_stand_ins(importer, feed, page.origin)
-    if page.status == 304:
-        importer.library.db.execute("UPDATE feeds SET synced_at = ? WHERE url = ?", [now(), feed.url])
+    try:
+        page = Fetcher(library, feed.url).feed({name: value for name, value in headers.items() if value}, feed.origin)
+    except PausedError as error:
+        return importer.warn(str(error))
+    except GoneError as error:
+        library.db.execute("UPDATE feeds SET gone = 1 WHERE url = ?", [feed.url])
+        advice = "It is no longer synced, and its articles stay. Add it again if it returns."
+        raise InputError(f"{feed.url} is gone for good (HTTP 410). {advice}") from error
+    entries = None if page.status == 304 else read_entries(page)  # A feed must not move to a page that is none.
+    feed = _at_its_address(importer, feed, page)
+    fetcher = Fetcher(library, feed.url)
+    _complete_stand_ins(importer, fetcher, feed, page.origin)
+    if entries is None:
+        library.db.execute("UPDATE feeds SET synced_at = ? WHERE url = ?", [now(), feed.url])
     else:
-        _take(importer, feed, page, read_entries(page))
+        _take(importer, fetcher, feed, page, entries)
 
 
-def _take(importer: Importer, feed: Feed, page: Download, entries: list[Entry]) -> None:
-    db, deadline, finished = importer.library.db, time.monotonic() + FEED_TIME_S, True
+def _at_its_address(importer: Importer, feed: Feed, page: Download) -> Feed:
+    if page.moved_to in (None, feed.url):
+        return feed
+    importer.warn(f"{feed.url} has moved to {page.moved_to}.")
+    return move(importer.library, feed, page.moved_to or "", page.origin)
+
+
+def _take(importer: Importer, fetcher: Fetcher, feed: Feed, page: Download, entries: list[Entry]) -> None:
+    taken, deadline, finished = Taken(importer.library, feed.url, entries), time.monotonic() + FEED_TIME_S, True
+    pages = Counter(address_key(link) for link in {entry.digest: entry.link for entry in entries}.values())
     for entry in entries:
-        if db.table("entries").count_where("feed = ? AND digest = ?", [feed.url, entry.digest]):
+        if taken.knows(entry):
             importer.known += 1
             continue
         if time.monotonic() > deadline:
             importer.warn(f"{feed.url} is slow. Run `prism-local library sync` for the rest of its entries.")
             return
         try:
-            article, stand_in = _article(importer, entry, page.origin)
+            # A page that several entries share, such as a live blog, is the text of none of them.
+            is_whole = len(entry.text) >= WHOLE_CHARS or (entry.text and pages[address_key(entry.link)] > 1)
+            article, stand_in = (
+                (entry.article(), False) if is_whole else _fullest(importer, fetcher, entry, page.origin)
+            )
             [(id, added)] = importer.add([replace(article, lean=feed.lean, date=entry.date)], "feed")
+            taken.add(entry, id, stand_in and added)
         except InputError as error:
             importer.skip(f"{feed.url}, entry {entry.title[:60]!r}: {error}")
             if isinstance(error, TemporaryFetchError):
                 finished = False
-                continue
-            id, added, stand_in = 0, False, False
-        db.execute(  # Another process may have deleted the feed or the article meanwhile.
-            """INSERT OR IGNORE INTO entries
-            SELECT url, ?, (SELECT id FROM articles WHERE id = ?), ? FROM feeds WHERE url = ?""",
-            [entry.digest, id, stand_in and added, feed.url],
-        )
+            else:
+                taken.add(entry, None)
+    taken.finish()
     # With the validators of a feed that is not finished, the next sync would be told that nothing is new.
     validators = [page.headers.get(name) if finished else None for name in ("ETag", "Last-Modified")]
-    db.execute("UPDATE feeds SET etag = ?, modified = ?, synced_at = ? WHERE url = ?", [*validators, now(), feed.url])
+    query = "UPDATE feeds SET etag = ?, modified = ?, synced_at = ? WHERE url = ?"
+    importer.library.db.execute(query, [*validators, now(), feed.url])
 
 
-def _article(importer: Importer, entry: Entry, origin: str) -> tuple[NewArticle, bool]:
+def _fullest(importer: Importer, fetcher: Fetcher, entry: Entry, origin: str) -> tuple[NewArticle, bool]:
     """The fullest text to be had, and whether the page may give a fuller one later."""
-    stand_in = False
-    if entry.link and len(entry.text) < WHOLE_CHARS:
-        try:
-            article = _linked(entry.link, origin)
-            if len(article.text) >= len(entry.text):
-                return replace(article, title=entry.title or article.title), False
-        except InputError as error:
-            if not entry.text:
-                raise
-            importer.warn(f"{error} Kept the feed's own text for {entry.title[:60]!r}.")
-            stand_in = isinstance(error, TemporaryFetchError)
+    try:
+        if entry.link and len((article := _linked(fetcher, entry.link, origin)).text) >= len(entry.text):
+            return replace(article, title=entry.title or article.title), False
+    except InputError as error:
+        if not entry.text:
+            raise
+        importer.warn(f"{entry.title[:60]!r} was not fetched, so it has only the feed's own text. {error}")
+        return entry.article(), isinstance(error, TemporaryFetchError)
     if not entry.text:
         raise InputError("It has no text, and no link to a web page.")
-    return NewArticle(entry.text, entry.title, entry.link), stand_in
+    return entry.article(), False
 
 
-def _complete_stand_ins(importer: Importer, feed: Feed, origin: str) -> None:
+def _complete_stand_ins(importer: Importer, fetcher: Fetcher, feed: Feed, origin: str) -> None:
     library, deadline = importer.library, time.monotonic() + FEED_TIME_S
     query = """SELECT id FROM entries JOIN articles ON id = article
         WHERE feed = ? AND stand_in AND source = 'feed' AND julianday() - julianday(added_at) < ?"""
@@ -121,14 +121,15 @@ def _complete_stand_ins(importer: Importer, feed: Feed, origin: str) -> None:
         if time.monotonic() > deadline:
             break
         try:
-            text = _linked(summary.url or "", origin).text
+            whole = _linked(fetcher, summary.url or "", origin)
         except TemporaryFetchError:
             continue
         except InputError:
-            text = ""
+            whole = None
         id = summary.id
-        if len(text) > len(summary.text):
-            [(id, _)] = importer.add([NewArticle(text, summary.title, summary.url, feed.lean, summary.date)], "feed")
+        if whole and len(whole.text) > len(summary.text):
+            whole = replace(whole, title=summary.title, lean=feed.lean, date=summary.date)
+            [(id, _)] = importer.add([whole], "feed", revise=True)
         library.db.execute("UPDATE entries SET article = ?, stand_in = 0 WHERE article = ?", [id, summary.id])
         replaced += {summary.id} - {id}
     with deleting(library.db, library.folder):
@@ -136,5 +137,8 @@ def _complete_stand_ins(importer: Importer, feed: Feed, origin: str) -> None:
             library.db.execute("DELETE FROM articles WHERE id = ?", [id])
 
 
-def _linked(url: str, origin: str) -> NewArticle:
-    return downloaded_article(url, download(url, MAX_MARKUP_BYTES, origin=origin))
+def _linked(fetcher: Fetcher, url: str, origin: str) -> NewArticle:
+    try:
+        return downloaded_article(url, fetcher.page(url, origin), strict=True)
+    except NotArticleError as error:
+        raise InputError(f"{url} shows no article, and may ask for consent or a subscription.") from error

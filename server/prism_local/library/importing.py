@@ -16,6 +16,7 @@ from prism_local.inputs.tables import Columns, read_rows
 from prism_local.inputs.tables.files import TEXT_SUFFIXES
 from prism_local.inputs.tables.rows import read_unextracted
 from prism_local.library.articles import Source
+from prism_local.library.merging import Arrival
 from prism_local.library.store import Added, Library
 from prism_local.text.decoding import decode
 from prism_models.runtime.embedder import Embedder
@@ -35,8 +36,13 @@ class Importer:
     known: int = 0
     skipped: int = 0
 
-    def add(self, articles: Sequence[NewArticle], source: Source) -> list[Added]:
-        results = self.library.add(articles, self.embedder, source)
+    def add(self, articles: Sequence[NewArticle], source: Source, revise: bool = False) -> list[Added]:
+        return self._counted(self.library.add(articles, self.embedder, source, revise))
+
+    def merge(self, arrivals: Sequence[Arrival]) -> list[Added]:
+        return self._counted(self.library.merge(arrivals, self.embedder))
+
+    def _counted(self, results: list[Added]) -> list[Added]:
         self.added += sum(result.added for result in results)
         self.known += sum(not result.added for result in results)
         return results

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from prism_local.library.database import LibraryError
+from prism_local.library.graphs import Arrays, Settings, read_graph, write_graph
 from prism_local.library.store import Library
 from prism_local.userdata.records import Format
 from prism_local.userdata.storage import locked
@@ -32,11 +33,17 @@ class _Built:
 
     generation: str
     last_id: int
-    width: int
     sha256: str
+    settings: Settings
+    arrays: Arrays
 
 
-_BUILT = Format(_Built, "Search is exact until you run `prism-local library reindex`.")
+def _outdated(fields: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 describes a file in hnswlib's own format. The next import builds the graph again."""
+    return fields | {"generation": "", "settings": {}, "arrays": {}}
+
+
+_BUILT = Format(_Built, "Search is exact until you run `prism-local library reindex`.", [_outdated])
 
 
 class VectorIndex:
@@ -106,16 +113,17 @@ def build_graph(library: Library, afresh: bool = False) -> None:
         last_id = ids[-1]
     with locked("library"):  # Wiping holds it too, so no deleted vector is written after its file was removed.
         if last_id and library.generation() == generation:
-            checksum = _save(graph, library.folder)
-            _BUILT.write(library.folder / RECORD, _Built(generation, last_id, graph.dim, checksum))
+            _BUILT.write(library.folder / RECORD, _Built(generation, last_id, *_save(graph, library.folder)))
 
 
-def _save(graph: Any, folder: Path) -> str:
-    with replacing(folder / GRAPH, private=True) as draft:
-        graph.save_index(str(draft))
-        if draft.stat().st_size != graph.index_file_size():  # hnswlib ignores a failed write.
-            raise LibraryError(f"There is no room for the index in {folder}. The articles are stored and searchable.")
-        return _checksum(draft)
+def _save(graph: Any, folder: Path) -> tuple[str, Settings, Arrays]:
+    try:
+        with replacing(folder / GRAPH, private=True) as draft:
+            settings, arrays = write_graph(graph, draft)
+            return _checksum(draft), settings, arrays
+    except OSError as error:
+        advice = "The articles are stored and searchable."
+        raise LibraryError(f"Cannot write the index in {folder}: {error.strerror}. {advice}") from error
 
 
 def _record(library: Library) -> _Built | None:
@@ -126,16 +134,13 @@ def _record(library: Library) -> _Built | None:
 def _load(folder: Path, record: _Built | None) -> Any:
     if not record or not has_hnswlib():
         return None
-    import hnswlib
-
     with locked("library"):
         # hnswlib trusts the file, and can crash the process on a damaged one.
         if not (folder / GRAPH).exists() or _checksum(folder / GRAPH) != record.sha256:
             if _BUILT.read(folder / RECORD) == record:
                 (folder / RECORD).unlink()  # So that the next import builds it again.
             return None
-        graph = hnswlib.Index("ip", record.width)
-        graph.load_index(str(folder / GRAPH))
+        graph = read_graph(folder / GRAPH, record.settings, record.arrays)
     graph.set_ef(SEARCH_BREADTH)
     return graph
 

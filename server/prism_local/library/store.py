@@ -1,5 +1,6 @@
 """Adds, finds and deletes articles. Whatever a call has returned is on disk."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,8 @@ from prism_local.inputs.articles import NewArticle, storable
 from prism_local.inputs.copies import address_key, digest, host_of, is_revision, word_runs
 from prism_local.library.articles import Article, Source
 from prism_local.library.database import connect, default_folder, deleting, outdate_index, writing
-from prism_local.library.leads import embed_leads
+from prism_local.library.leads import LEAD_CHARS, embed_leads
+from prism_local.library.merging import Arrival, merged
 from prism_models.runtime.embedder import Embedder
 
 PAGE_ROWS = 500
@@ -26,7 +28,10 @@ MAX_QUERY_CHARS = 500
 MAX_ID = 2**63 - 1
 VECTOR_TYPE = np.dtype("<f4")
 
-_COLUMNS = "a.id, a.title, a.url, a.date, a.lean, a.source, a.added_at, a.read_at, a.text"
+_COLUMNS = "a.id, a.title, a.url, a.date, a.lean, a.source, a.added_at, a.read_at, a.text, a.outlet, a.quotations"
+_WRITTEN = "digest, address_key, source, added_at, read_at, lean, date, url, title, text, outlet, quotations"
+_VALUES = re.sub(r"\w+", "?", _WRITTEN)
+_READ = ("saved", "history")
 
 
 class Added(NamedTuple):
@@ -53,32 +58,62 @@ class Library:
         with connect(folder, create) as db:
             yield cls(db, folder)
 
-    def add(self, articles: Sequence[NewArticle], embedder: Embedder, source: Source) -> list[Added]:
-        """All or none. One that is there already gains only a lean, and a title, address or date that it lacked."""
-        new = [number for number, article in enumerate(articles) if self._find(article) is None]
-        leads = [(articles[number].title, articles[number].text) for number in new]
-        vectors = dict(zip(new, embed_leads(embedder, leads), strict=True)) if new else {}
+    def add(
+        self, articles: Sequence[NewArticle], embedder: Embedder, source: Source, revise: bool = False
+    ) -> list[Added]:
+        """All or none. A page that the reader has open is the latest, so saving or reading one implies `revise`."""
+        return self.merge([_arriving(article, source) for article in articles], embedder, revise or source in _READ)
+
+    def merge(self, arrivals: Sequence[Arrival], embedder: Embedder, revise: bool = False) -> list[Added]:
+        """The same for articles with a past of their own. `merged` says what becomes of one that is there already."""
+        # Embedded ahead, so that no other writer waits for it.
+        planned = [self._plan(arrival, revise) for arrival in arrivals]
+        leads = list(
+            {_lead(after): None for _, before, after in planned if not before or _lead(before) != _lead(after)}
+        )
+        vectors = dict(zip(leads, embed_leads(embedder, leads), strict=True)) if leads else {}
+
+        def vector(arrival: Arrival) -> np.ndarray:
+            lead = _lead(arrival)  # Another process, or an earlier one of these, may have changed the plan.
+            return vectors[lead] if lead in vectors else embed_leads(embedder, [lead])[0]
+
         results = []
         with writing(self.db):
-            for number, article in enumerate(articles):
-                if (known := self._find(article)) is not None:
-                    self._update(known, article, source)
-                    results.append(Added(known, False))
-                    continue
-                if number not in vectors:  # Another process has just deleted it.
-                    vectors[number] = embed_leads(embedder, [(article.title, article.text)])[0]
-                results.append(Added(self.insert(article, vectors[number], embedder.version, source), True))
+            for arrival in arrivals:
+                id, before, after = self._plan(arrival, revise)
+                if before is None:
+                    id = self._insert(after, vector(after), embedder.version)
+                elif after != before:
+                    self.db.execute(
+                        f"UPDATE articles SET ({_WRITTEN}) = ({_VALUES}) WHERE id = ?", [*_values(after), id]
+                    )
+                    if _lead(after) != _lead(before):
+                        self._replace_vector(id, vector(after), embedder.version)
+                results.append(Added(id, before is None))
         return results
 
     def insert(self, article: NewArticle, vector: np.ndarray, embedder: str, source: Source) -> int:
         """Call it inside `writing`."""
-        cursor = self.db.execute(
-            """INSERT INTO articles (digest, address_key, source, added_at, read_at, lean, date, url, title, text)
-            VALUES (:digest, :address_key, :source, :now, :read_at, :lean, :date, :url, :title, :text)""",
-            _fields(article, source) | {"digest": digest(article.text), "now": now()},
-        )
-        row = [cursor.lastrowid, embedder, vector.astype(VECTOR_TYPE).tobytes()]
-        return self.db.execute("INSERT INTO vectors VALUES (?, ?, ?)", row).lastrowid or 0
+        return self._insert(_arriving(article, source), vector, embedder)
+
+    def _insert(self, arrival: Arrival, vector: np.ndarray, embedder: str) -> int:
+        id = self.db.execute(f"INSERT INTO articles ({_WRITTEN}) VALUES ({_VALUES})", _values(arrival)).lastrowid or 0
+        self.db.execute("INSERT INTO vectors VALUES (?, ?, ?)", [id, embedder, vector.astype(VECTOR_TYPE).tobytes()])
+        return id
+
+    def _replace_vector(self, id: int, vector: np.ndarray, embedder: str) -> None:
+        values = [embedder, vector.astype(VECTOR_TYPE).tobytes(), id]
+        self.db.execute("UPDATE vectors SET embedder = ?, vector = ? WHERE id = ?", values)
+        outdate_index(self.db)
+
+    def _plan(self, arrival: Arrival, revise: bool) -> tuple[int, Arrival | None, Arrival]:
+        """The id of the stored article that this is, if any, what it is now, and what it will be."""
+        for known in self.get([self._find(arrival.article) or 0]):
+            lean = None if known.lean_from_domain else known.lean
+            article = NewArticle(known.text, known.title, known.url, lean, known.date, known.outlet, known.quotations)
+            stored = Arrival(article, known.source, known.added_at, known.read_at)
+            return known.id, stored, merged(stored, arrival, revise)
+        return 0, None, arrival
 
     def _find(self, article: NewArticle) -> int | None:
         for (id,) in self._rows("SELECT id FROM articles WHERE digest = ?", digest(article.text)):
@@ -86,19 +121,6 @@ class Library:
         query = "SELECT id, text FROM articles WHERE address_key = ? ORDER BY id DESC LIMIT ?"
         earlier = self._rows(query, address_key(article.url), REVISIONS)
         return next((id for id, text in earlier if is_revision(word_runs(text), word_runs(article.text))), None)
-
-    def _update(self, id: int, article: NewArticle, source: Source) -> None:
-        # What the user has asked to keep must outlive `delete_history`, and a saved article stays one.
-        if source == "history":  # Nor may reading leave an address or a title that `delete_history` would spare.
-            article = NewArticle(article.text)
-        columns = "lean, title, url, address_key, date, read_at, source"
-        values = """coalesce(:lean, lean), coalesce(title, :title), coalesce(url, :url),
-            coalesce(address_key, :address_key), coalesce(date, :date), coalesce(read_at, :read_at),
-            CASE WHEN source = 'history' OR :source = 'saved' THEN :source ELSE source END"""
-        self.db.execute(
-            f"UPDATE articles SET ({columns}) = ({values}) WHERE id = :id AND ({columns}) IS NOT ({values})",
-            _fields(article, source) | {"id": id},
-        )
 
     def count(self, words: str = "", source: Source | None = None) -> int:
         rows, values = _matching(words, source)
@@ -149,12 +171,10 @@ class Library:
         query = """SELECT id, title, text FROM articles WHERE id IN
             (SELECT id FROM vectors WHERE embedder < ? OR embedder > ? LIMIT ?)"""  # `!=` would not use the index.
         while rows := self._rows(query, embedder.version, embedder.version, PAGE_ROWS):
-            vectors = embed_leads(embedder, [row[1:] for row in rows]).astype(VECTOR_TYPE)
+            vectors = embed_leads(embedder, [row[1:] for row in rows])
             with writing(self.db):
                 for (id, *_), vector in zip(rows, vectors, strict=True):
-                    values = [embedder.version, vector.tobytes(), id]
-                    self.db.execute("UPDATE vectors SET embedder = ?, vector = ? WHERE id = ?", values)
-                outdate_index(self.db)
+                    self._replace_vector(id, vector, embedder.version)
 
     def delete(self, ids: Sequence[int]) -> int:
         """Deletes none unless all exist."""
@@ -178,8 +198,10 @@ class Library:
         return counts[0]
 
     def _article(self, row: Sequence[Any]) -> Article:
-        id, title, url, date, lean, *rest = row
-        return Article(id, title, url, date, self._domain_lean(url) if lean is None else lean, *rest)
+        id, title, url, date, own, source, added_at, read_at, text, outlet, spans = row
+        lean = self._domain_lean(url) if own is None else own
+        quotations = tuple((start, end) for start, end in json.loads(spans))
+        return Article(id, title, url, date, lean, source, added_at, read_at, text, outlet, quotations, lean != own)
 
     def _domain_lean(self, url: str | None) -> float | None:
         host = host_of(url)
@@ -198,9 +220,19 @@ class Library:
         return self.db.execute(query, values).fetchall()
 
 
-def _fields(article: NewArticle, source: Source) -> dict[str, Any]:
-    read_at = now() if source in ("saved", "history") else None
-    return vars(article) | {"address_key": address_key(article.url), "source": source, "read_at": read_at}
+def _arriving(article: NewArticle, source: Source) -> Arrival:
+    return Arrival(article, source, now(), now() if source in _READ else None)
+
+
+def _lead(arrival: Arrival) -> tuple[str | None, str]:
+    return arrival.article.title, arrival.article.text[:LEAD_CHARS]
+
+
+def _values(arrival: Arrival) -> list[Any]:
+    """For `_WRITTEN`."""
+    new, *past = arrival
+    keys = [digest(new.text), address_key(new.url)]
+    return [*keys, *past, new.lean, new.date, new.url, new.title, new.text, new.outlet, json.dumps(new.quotations)]
 
 
 def _matching(words: str, source: Source | None) -> tuple[str, list[str]]:

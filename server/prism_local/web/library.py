@@ -12,6 +12,7 @@ from prism_local.inputs.articles import NewArticle
 from prism_local.library.articles import Article, Source
 from prism_local.library.database import LibraryError
 from prism_local.library.diversify import DEFAULT_K, MAX_K
+from prism_local.library.exporting import exported_rest
 from prism_local.library.forgetting import forget_everything
 from prism_local.library.index import VectorIndex
 from prism_local.library.perspectives import find_perspectives
@@ -107,8 +108,9 @@ def routes(service: Service, port: int) -> Blueprint:
     @blueprint.get("/export")
     def export() -> dict[str, Any]:
         with Library.open() as library:
-            articles = islice(library.articles(_whole("after", 0, MAX_ID)), MAX_LIMIT)
-            return {"articles": [article.exported() for article in articles]}
+            after = _whole("after", 0, MAX_ID)
+            articles = [article.exported() for article in islice(library.articles(after), MAX_LIMIT)]
+            return {"articles": articles} | ({} if after else exported_rest(library))
 
     @blueprint.delete("/articles/<int:id>")
     def delete(id: int) -> dict[str, Any]:
@@ -135,7 +137,7 @@ def _article(sent: Submission) -> NewArticle:
         return NewArticle(sent.text or "", sent.title, sent.url)
     if (article := extract_article(sent.html, sent.url)) is None:
         raise InputError("This page does not look like an article. If it is one, send its `text`.")
-    return NewArticle(article.text, sent.title or article.title, sent.url)
+    return NewArticle(article.text, sent.title or article.title, sent.url, quotations=article.quotations)
 
 
 def _existing(library: Library, id: int) -> Article:

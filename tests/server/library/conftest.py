@@ -1,6 +1,9 @@
 """The library's commands and routes in this process, on the session's models."""
 
 import json
+import threading
+from contextlib import ExitStack
+from http.server import ThreadingHTTPServer
 
 import pytest
 from click.testing import CliRunner
@@ -12,6 +15,7 @@ from prism_local.library.store import Library
 from prism_local.userdata.tokens import current_token
 from prism_local.web.app import create_app
 from prism_local.web.service import Service
+from support.sites import Handler
 
 
 @pytest.fixture
@@ -43,7 +47,7 @@ def run(analyzer, monkeypatch):
 
 @pytest.fixture
 def exported(run):
-    return lambda: [json.loads(line) for line in run("export").stdout.splitlines()]
+    return lambda: [line for line in map(json.loads, run("export").stdout.splitlines()) if "text" in line]
 
 
 @pytest.fixture
@@ -63,3 +67,26 @@ def call(analyzer):
 def traces(home):
     """The files in the user's data folder that hold these bytes."""
     return lambda data: [path.name for path in home.rglob("*") if path.is_file() and data in path.read_bytes()]
+
+
+@pytest.fixture
+def start():
+    with ExitStack() as stack:
+
+        def start(address="127.0.0.1", tls=None):
+            server = stack.enter_context(ThreadingHTTPServer((address, 0), Handler))
+            if tls:
+                server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.pages, server.seen, server.closing = {}, [], threading.Event()
+            server.url = f"http://{address}:{server.server_port}"
+            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+            stack.callback(server.shutdown)
+            stack.callback(server.closing.set)
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def site(start):
+    return start()

@@ -3,10 +3,7 @@
 import shutil
 import ssl
 import subprocess
-import threading
-from contextlib import ExitStack, suppress
 from html import escape
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -14,65 +11,8 @@ from prism_local.errors import InputError
 from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.inputs import fetching
 from prism_local.inputs.fetching import download, may_follow
-
-
-def page(subject):
-    paragraphs = "".join(
-        f"<p>{f'The {subject} was debated at length on day {n} of the session. ' * 4}</p>" for n in range(4)
-    )
-    return 200, {"Content-Type": "text/html"}, f"<html><article><h1>On the {subject}</h1>{paragraphs}</article></html>"
-
-
-def rss(*items, etag='"1"'):
-    body = "".join(
-        f"<item><title>{title}</title><link>{link}</link><description>{escape(summary)}</description>"
-        "<pubDate>Wed, 01 May 2024 10:00:00 GMT</pubDate></item>"
-        for title, link, summary in items
-    )
-    headers = {"ETag": etag, "Last-Modified": "Wed, 01 May 2024 10:00:00 GMT", "Content-Type": "text/html"}
-    return 200, headers, f'<?xml version="1.0"?><!-- <html> --><rss version="2.0"><channel>{body}</channel></rss>'
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.seen.append((self.path, self.headers))
-        status, headers, body = self.server.pages.get(self.path, (404, {}, ""))
-        if "ETag" in headers and self.headers["If-None-Match"] == headers["ETag"]:
-            status, body = 304, ""
-        self.send_response(status)
-        for header in headers.items():
-            self.send_header(*header)
-        self.end_headers()
-        with suppress(ConnectionError):
-            self.wfile.write((body or "").encode())
-            while body is None and not self.server.closing.wait(0.05):
-                self.wfile.write(b" ")
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def start():
-    with ExitStack() as stack:
-
-        def start(address="127.0.0.1", tls=None):
-            server = stack.enter_context(ThreadingHTTPServer((address, 0), Handler))
-            if tls:
-                server.socket = tls.wrap_socket(server.socket, server_side=True)
-            server.pages, server.seen, server.closing = {}, [], threading.Event()
-            server.url = f"http://{address}:{server.server_port}"
-            threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-            stack.callback(server.shutdown)
-            stack.callback(server.closing.set)
-            return server
-
-        yield start
-
-
-@pytest.fixture
-def site(start):
-    return start()
+from prism_local.library.pauses import MAX_PAUSE_S
+from support.sites import page, rss
 
 
 def test_a_page_is_added_with_its_address_and_title(run, exported, site):
@@ -126,6 +66,100 @@ def test_a_page_that_was_down_is_fetched_later(run, exported, site):
     whole = [(article["title"], "debated" in article["text"]) for article in exported()]
     assert whole == [("Paid", False), ("Budget", True), ("Tariff", True)]
     assert [path for path, _ in site.seen].count("/paid") == 1
+
+
+def test_a_request_for_consent_is_never_stored(run, exported, site):
+    notice = "<h1>One moment before you go on</h1>" + "<p>We and our partners store cookies on your device.</p>" * 4
+    site.pages["/feed"] = rss(("Budget", "/1", "A summary."), ("Tariff", "/2", "Another."))
+    site.pages["/1"] = site.pages["/2"] = 200, {"Content-Type": "text/html"}, notice
+    assert run("add", f"{site.url}/feed").stderr.count("was not fetched") == 2
+    assert [(article["title"], article["text"]) for article in exported()] == [
+        ("Budget", "A summary."),
+        ("Tariff", "Another."),
+    ]
+
+
+def home_page(*links):
+    head = "".join(f'<link rel="alternate" type="application/rss+xml" href="{link}">' for link in links)
+    return 200, {"Content-Type": "text/html"}, f"<html><head>{head}</head><body><a href=/1>Budget</a></body></html>"
+
+
+def test_the_feed_that_a_home_page_announces_is_followed(run, exported, site):
+    site.pages.update({"/": home_page("/comments/feed", "feed"), "/feed": rss(("Budget", "", "A summary."))})
+    assert f"Following {site.url}/feed." in run("add", f"{site.url}/", "--lean", "left").stderr
+    assert [(article["title"], article["lean"]) for article in exported()] == [("Budget", "left")]
+    site.pages["/"] = home_page()
+    assert "does not look like an article" in run("add", f"{site.url}/", code=1).stderr
+
+
+def test_an_address_that_a_page_or_a_redirect_gave_stays_a_strangers(run, site, start, library):
+    other = start("127.0.0.2")
+    site.pages.update({"/": home_page(f"{other.url}/feed"), "/home": home_page("/feed"), "/feed": rss()})
+    site.pages.update({"/old": (301, {"Location": "/new"}, ""), "/new": rss()})
+    assert "private address" in run("add", f"{site.url}/", code=1).stderr
+    run("add", f"{site.url}/home", f"{site.url}/old")
+    # As if the names had since been pointed at another machine.
+    library.db.execute("UPDATE feeds SET url = replace(url, ?, ?)", [site.url, other.url])
+    assert run("sync", code=1).stderr.count("private address") == 2
+    assert not other.seen
+
+
+@pytest.mark.parametrize(("status", "path"), [(301, "/new"), (308, "/new"), (302, "/old")])
+def test_a_feed_follows_only_a_permanent_move(run, exported, site, status, path):
+    site.pages["/old"] = rss(("Budget", "", "One."))
+    run("add", f"{site.url}/old", "--lean", "left")
+    run("delete", 1)
+    site.pages.update({"/old": (status, {"Location": "/new"}, ""), "/new": (302, {"Location": "/today"}, "")})
+    site.pages["/today"] = rss(("Budget", "", "One."), ("Tariff", "", "Two."), etag='"2"')
+    run("sync")
+    assert [line.split(",")[0] for line in run("feeds").stdout.splitlines()] == [f"{site.url}{path} (left"]
+    assert [article["text"] for article in exported()] == ["Two."]
+
+
+def test_a_feed_does_not_move_to_a_page_that_is_none(run, site):
+    site.pages.update({"/feed": rss(), "/": home_page()})
+    run("add", f"{site.url}/feed")
+    site.pages["/feed"] = 301, {"Location": "/"}, ""
+    run("sync", code=1)
+    assert f"{site.url}/feed " in run("feeds").stdout
+
+
+def test_a_feed_that_is_gone_is_left_alone_until_it_is_added_again(run, exported, site):
+    site.pages["/feed"] = feed = rss(("Budget", "", "One."))
+    run("add", f"{site.url}/feed")
+    run("delete", 1)
+    site.pages["/feed"] = 410, {}, ""
+    assert "no longer synced" in run("sync", code=1).stderr
+    site.seen.clear()
+    run("sync")
+    assert not site.seen and "gone" in run("feeds").stdout
+    site.pages["/feed"] = feed
+    run("add", f"{site.url}/feed")
+    assert "gone" not in run("feeds").stdout and not exported()
+
+
+@pytest.mark.parametrize(("status", "wait"), [(429, "3600"), (503, "Fri, 01 Jan 2100 00:00:00 GMT")])
+def test_a_busy_feed_is_left_alone_for_as_long_as_it_asks(run, exported, site, library, status, wait):
+    site.pages["/feed"] = rss()
+    run("add", f"{site.url}/feed")
+    site.pages["/feed"] = status, {"Retry-After": wait}, ""
+    run("sync", code=1)
+    site.pages["/feed"] = rss(("Budget", "", "One."), etag='"2"')
+    assert "left alone until" in run("sync").stderr and len(site.seen) == 2
+    library.db.execute("UPDATE pauses SET until = until - ?", [MAX_PAUSE_S])
+    assert "Added 1 article" in run("sync").stdout
+
+
+@pytest.mark.parametrize(
+    ("headers", "completed"), [({}, True), ({"Retry-After": "x"}, True), ({"Retry-After": "600"}, False)]
+)
+def test_a_busy_site_is_asked_for_no_more_pages(run, exported, site, headers, completed):
+    site.pages.update({"/feed": rss(("A", "/a", "One."), ("B", "/b", "Two.")), "/a": (429, headers, "")})
+    run("add", f"{site.url}/feed")
+    assert [path for path, _ in site.seen] == ["/feed", "/a"]
+    site.pages.update({"/a": page("budget"), "/b": page("tariff")})
+    run("sync")
+    assert ["debated" in article["text"] for article in exported()] == [completed] * 2
 
 
 @pytest.mark.parametrize(

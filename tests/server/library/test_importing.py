@@ -56,6 +56,27 @@ def test_a_text_file_is_titled_by_its_headline_or_else_its_name(run, exported, f
     assert [article["title"] for article in exported()] == ["Pay goes up", "Café wages", "wrapped"]
 
 
+def test_a_nexis_export_gives_its_articles_with_their_outlets(run, exported, file):
+    documents = (
+        f"{n} of 2 DOCUMENTS\n\nThe Post\n\nMay {n}, 2026\n\nDay {n}\n\nLENGTH: 2\n\nStory {n}.\n" for n in (1, 2)
+    )
+    run("add", file("news.txt", "\n".join(documents)))
+    assert [(a["title"], a["outlet"], a["date"], a["text"]) for a in exported()] == [
+        (f"Day {n}", "The Post", f"2026-05-0{n}", f"Story {n}.") for n in (1, 2)
+    ]
+    assert "The Post" in run("list").stdout
+
+
+def test_a_pages_quotations_are_stored_however_it_comes(run, call, file, library):
+    def page(number):
+        return PAGE.replace("</p>", f"</p><blockquote>Statement {number} is here.</blockquote>", 1)
+
+    run("add", file("a.html", page(1)), file("b.jsonl", json.dumps({"html": page(2)})))
+    call("POST", "articles", {"html": page(3)})
+    quoted = [article.text[start:end] for article in library for start, end in article.quotations]
+    assert quoted == [f"Statement {number} is here." for number in (1, 2, 3)]
+
+
 def test_a_bad_row_or_file_is_named_and_stops_no_other(run, exported, file):
     rows = file("a.jsonl", '{"text": "One.", "label": "sport"}\n{"text": " "}\nnot json\n{"text": "\\ud83d \\u0000"}')
     errors = run("add", "missing.txt", file("home.html", "<html><a href=/>Home</a></html>"), rows, code=1).stderr
@@ -95,21 +116,6 @@ def test_domains_label_the_articles_that_have_no_lean(run, exported, file):
     run("domains", file("domains.csv", "Domain;Lean\nhttps://www.A.example/;1\nb.example;4\nc.example;5"))
     assert "line 3" in run("domains", file("bad.csv", "domain,lean\nb.example,left\nThe Post,left"), code=1).output
     assert [article["lean"] for article in exported()] == ["left", "lean right", "right", None]
-
-
-def test_an_export_restores_the_library(run, exported, file, tmp_path):
-    def contents():
-        return [{key: article[key] for key in ("title", "text", "url", "date", "lean")} for article in exported()]
-
-    run("add", file("a.csv", 'title,text,date,lean\n=1+1,"Two\n\nlines 😀",2024-05-01,center\nB,Other.,,right'))
-    before, out = contents(), tmp_path / "out.jsonl"
-    run("export", "-o", out)
-    assert out.stat().st_mode & 0o777 == 0o600
-    assert "exists" in run("export", "-o", out, code=1).output
-    run("delete", "--all", input="n\n", code=1)
-    assert "Deleted 2 articles" in run("delete", "--all", input="y\n").output
-    run("add", out)
-    assert contents() == before
 
 
 def test_an_export_is_never_partial_or_named_as_a_spreadsheet(run, tmp_path):

@@ -34,6 +34,39 @@ def test_adding_twice_adds_once(add, library):
     assert (article.text, article.title, article.lean) == (STORY, "Wages", -1)
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "is_updated"),
+    [("saved", "saved", True), ("feed", "saved", True), ("history", "history", True), ("saved", "history", False)],
+)
+def test_saving_an_updated_article_keeps_the_new_text(add, library, analyzer, first, second, is_updated):
+    old, new = ("Wages", STORY), ("Wages to rise", STORY.replace("cooks", "porters"))
+    add(old[1], first, title=old[0], url="https://news.example/wage", lean=1, quotations=((0, 3),))
+    assert add(new[1], second, title=new[0], url="https://news.example/wage") == (1, False)
+    [article], [(_, vector)] = library, library.vectors()
+    assert (article.title, article.text) == (new if is_updated else old)
+    assert (article.lean, bool(article.quotations)) == (1, not is_updated)
+    assert (library.count("porters"), library.count("cooks")) == (is_updated, not is_updated)
+    assert vector @ embed_leads(analyzer.embedder, [(article.title, article.text)])[0] > 0.999
+    assert not add(article.text).added
+
+
+def test_an_article_that_gains_a_title_is_embedded_again(add, library, analyzer):
+    add(STORY)
+    searcher, [titled] = VectorIndex(), embed_leads(analyzer.embedder, [("Strike ends in Harlow Bay", STORY)])
+    assert searcher.search(library, titled, 1)[0][1] < 0.99
+    add(STORY, title="Strike ends in Harlow Bay")
+    assert searcher.search(library, titled, 1)[0][1] > 0.999
+
+
+def test_the_graph_needs_no_path_that_hnswlib_can_open(tmp_path):
+    # hnswlib refuses this one on every system, as it does any that is not ASCII on Windows.
+    with Library.open(create=True, folder=tmp_path / "Łódź \udcff") as library:
+        fill(library, VECTORS)
+        build_graph(library)
+        library.db.execute("DELETE FROM vectors")
+        assert VectorIndex().search(library, VECTORS[9], 1)[0][0] == 10
+
+
 def test_different_articles_at_one_address_are_all_kept(add):
     assert add(STORY, url="https://news.example/").added
     assert add("A storm closed the harbour for two days.", url="https://news.example/").added

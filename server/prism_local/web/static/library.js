@@ -166,15 +166,15 @@ async function switchHistory() {
 
 async function exportAll() {
   say("Exporting…");
-  const lines = [];
-  for (let after = 0; ; ) {
-    const { articles } = await request("GET", `/v1/library/export?after=${after}`);
-    if (!articles.length) break;
-    for (const article of articles) lines.push(`${JSON.stringify(article)}\n`);
-    after = articles.at(-1).id;
+  const { articles, ...rest } = await request("GET", "/v1/library/export");
+  for (let page = [...articles]; page.length; articles.push(...page)) {
+    page = (await request("GET", `/v1/library/export?after=${page.at(-1).id}`)).articles;
   }
+  // The first line also holds the feeds and the domains, as in `library export`.
+  const records = rest.library ? [{ ...articles[0], ...rest }, ...articles.slice(1)] : articles;
+  const lines = records.map((/** @type {object} */ record) => `${JSON.stringify(record)}\n`);
   const href = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
   Object.assign(element("a", ""), { href, download: "prism-library.jsonl" }).click();
   URL.revokeObjectURL(href);
-  say(`Exported ${counted(lines.length)}.`);
+  say(`Exported ${counted(articles.length)}.`);
 }

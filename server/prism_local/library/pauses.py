@@ -1,0 +1,45 @@
+"""Leaves a server alone for as long as it has asked, with HTTP 429 or `Retry-After`."""
+
+import time
+from collections.abc import Mapping
+from datetime import datetime
+
+from prism_local.extraction import MAX_MARKUP_BYTES
+from prism_local.inputs.copies import host_of
+from prism_local.inputs.fetching import BusyError, Download, TemporaryFetchError, download
+from prism_local.library.store import Library
+
+MAX_PAUSE_S = 7 * 24 * 3600
+
+
+class PausedError(TemporaryFetchError):
+    """No request was sent."""
+
+
+class Fetcher:
+    """Downloads one feed and its links, in one sync."""
+
+    def __init__(self, library: Library, feed: str) -> None:
+        self._db, self._feed = library.db, feed
+        query = "SELECT place, until FROM pauses WHERE feed = ? AND until > ?"
+        self._paused: dict[str, float] = dict(self._db.execute(query, [feed, time.time()]).fetchall())
+
+    def feed(self, headers: Mapping[str, str], origin: str | None) -> Download:
+        return self._download(self._feed, self._feed, headers, origin)
+
+    def page(self, url: str, origin: str) -> Download:
+        return self._download(host_of(url), url, {}, origin)
+
+    def _download(self, place: str, url: str, headers: Mapping[str, str], origin: str | None) -> Download:
+        if (until := self._paused.get(place)) is not None:
+            when = f"until {datetime.fromtimestamp(until):%Y-%m-%d %H:%M}" if until > time.time() else "for now"
+            raise PausedError(f"{place} has asked to be left alone {when}.")
+        try:
+            return download(url, MAX_MARKUP_BYTES, headers, origin)
+        except BusyError as error:
+            self._paused[place] = time.time() + min(error.wait_s, MAX_PAUSE_S)
+            self._db.execute(
+                "INSERT OR REPLACE INTO pauses SELECT url, ?, ? FROM feeds WHERE url = ?",
+                [place, self._paused[place], self._feed],
+            )
+            raise
