@@ -15,6 +15,8 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from werkzeug import Request, Response
 from werkzeug.serving import make_server
 
+from prism_models.runtime import progress
+
 COMMIT = "c0" * 20
 CHUNK_BYTES = 4096
 """Stands in for the 10 MB that the client reads between two reports of progress."""
@@ -66,6 +68,21 @@ def running_hub(cache: Path) -> Iterator[Hub]:
             yield hub
     finally:
         server.shutdown()
+
+
+@contextmanager
+def interrupted(after: int) -> Iterator[None]:
+    """Presses Ctrl+C when a download passes this many bytes."""
+
+    def publish(now: progress.Progress) -> None:
+        if (now.done or 0) > after:
+            raise KeyboardInterrupt
+        real(now)
+
+    real = progress._publish
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(progress, "_publish", publish)
+        yield
 
 
 def tiny_bert(seed: int, width: int = 32) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ from dataclasses import replace
 import pytest
 
 from prism_models.hierbias.model import TYPES
-from prism_models.runtime.hub import file_hash
+from prism_models.runtime.files import file_hash
 from prism_train.data.allsides import TEST_OUTLETS, load_articles, sample_articles
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil

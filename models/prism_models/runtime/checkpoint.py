@@ -10,7 +10,8 @@ import numpy as np
 import safetensors
 
 from prism_models.errors import ModelError
-from prism_models.runtime.hub import BaseModel, file_hash
+from prism_models.runtime.files import file_hash
+from prism_models.runtime.hub import BaseModel
 
 FORMAT = 1
 MANIFEST = "model.json"

@@ -5,8 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from prism_models.runtime.files import replacing
-from prism_models.runtime.hub import file_hash
+from prism_models.runtime.files import file_hash, replacing
 
 CHECKSUMS = "checksums.json"
 STAMPS = "stamps.json"

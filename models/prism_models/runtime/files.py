@@ -1,5 +1,6 @@
-"""The one atomic write."""
+"""The one atomic write, and a file's hash."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -8,6 +9,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 DRAFT_SUFFIX = ".prism-local-draft"
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

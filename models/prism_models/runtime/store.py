@@ -14,8 +14,9 @@ from prism_models.errors import ModelError
 from prism_models.runtime.checkpoint import SHIPPED, Manifest, checkpoint_hash
 from prism_models.runtime.checksums import is_intact, seal
 from prism_models.runtime.disk import Need, check_room, in_words
+from prism_models.runtime.downloads import bytes_left
 from prism_models.runtime.files import replacing
-from prism_models.runtime.hub import download, fetch, hub_cache, missing_files, total_size
+from prism_models.runtime.hub import download_missing, fetch, hub_cache, missing_files
 from prism_models.runtime.progress import doing
 from prism_models.runtime.pruning import keep_in_use, prune
 
@@ -62,7 +63,7 @@ def model_folders(kinds: Sequence[str], models: Path | None = None) -> dict[str,
         try:
             _build_into_cache(unbuilt)
         except OSError as error:
-            advice = "Free space, or set PRISM_LOCAL_CACHE."
+            advice = "Free space, or move it with PRISM_LOCAL_CACHE and HF_HUB_CACHE."
             raise ModelError(f"Cannot write the model cache ({error}). {advice}") from error
     return cached | exported
 
@@ -74,7 +75,7 @@ def built_folder(checkpoint: Path) -> Path:
 def build_needs(checkpoints: Iterable[Path]) -> tuple[Need, Need]:
     """The room for the base models that are still to be downloaded, and for what is built from them."""
     bases = [Manifest.load(checkpoint).base for checkpoint in checkpoints]
-    downloaded = total_size(missing_files(bases)) or 0
+    downloaded = bytes_left(missing_files(bases))
     built = round(BUILT_SHARE * sum(sum(base.sizes.values()) for base in bases))
     return Need(hub_cache(), downloaded, "HF_HUB_CACHE"), Need(cache_folder(), built, "PRISM_LOCAL_CACHE")
 
@@ -84,11 +85,10 @@ def _build_into_cache(folders: dict[Path, Path]) -> None:
     downloaded, built = build_needs(folders)
     check_room([downloaded, built])
     cache_folder().mkdir(parents=True, exist_ok=True)
-    if files := missing_files(Manifest.load(checkpoint).base for checkpoint in folders):
-        if downloaded.size:
-            sizes = in_words(downloaded.size), in_words(downloaded.size + built.size)
-            log.warning("The first run downloads %s from Hugging Face, and needs about %s of disk.", *sizes)
-        download(files)
+    if downloaded.size:
+        sizes = in_words(downloaded.size), in_words(downloaded.size + built.size)
+        log.warning("The first run downloads %s from Hugging Face, and needs about %s of disk.", *sizes)
+    download_missing(Manifest.load(checkpoint).base for checkpoint in folders)
     with doing("Preparing the models"):
         for checkpoint, folder in folders.items():
             with FileLock(f"{folder}.lock"):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from prism_local.errors import InputError
-from prism_models.runtime.hub import file_hash
+from prism_models.runtime.files import file_hash
 
 _SIGNATURE = {"journal": "prism-local batch", "format": 1}
 _OPENING = json.dumps(_SIGNATURE).encode()[:-1]

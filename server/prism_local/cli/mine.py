@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from prism_local.cli.options import column_options, scale_option
+from prism_local.cli.options import column_options, device_option, scale_option
 from prism_local.cli.terminal import printable
 from prism_local.userdata.packs import free_path, locate
 from prism_local.userdata.paths import home
@@ -27,6 +27,7 @@ _CHOSEN = "  [default: from the corpus]"
 )
 @click.option("--extend", metavar="PACK", help="Start from this pack, and add only the topics that it lacks.")
 @click.option("--llm", default=DEFAULT_LLM, show_default=True, help="A GGUF file, or a hub name with optional :FILE.")
+@device_option("Where the LLM runs; auto takes a GPU if llama.cpp was built for it.")
 @click.option("-k", "--clusters", type=click.IntRange(1), multiple=True, help=f"k for k-means; repeatable.{_CHOSEN}")
 @click.option("--min-size", type=click.IntRange(2), help=f"Fewest articles in a topic.{_CHOSEN}")
 @click.option("--min-dispersion", type=click.FloatRange(0, 1), help=f"Least variance of lean in a topic.{_CHOSEN}")

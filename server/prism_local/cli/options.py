@@ -29,15 +29,14 @@ scale_option = click.option(
 )
 
 
+def device_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    choices = click.Choice(["auto", "cpu", "cuda"])
+    return click.option("--device", type=choices, default="auto", show_default=True, help=help)
+
+
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds `device`, `models` and `pack`, as `Analyzer` takes them."""
-    device = click.option(
-        "--device",
-        type=click.Choice(["auto", "cpu", "cuda"]),
-        default="auto",
-        show_default=True,
-        help="Where the models run; auto takes CUDA when it works.",
-    )
+    device = device_option("Where the models run; auto takes CUDA when it works.")
     models = click.option(
         "--models",
         type=click.Path(exists=True, file_okay=False, path_type=Path),

@@ -47,7 +47,7 @@ def serve(port: int, device: str, models: Path | None, pack: Path | None) -> Non
     click.echo(f"Or paste text at\n  http://127.0.0.1:{port}/#token={current_token()}\n")
     click.echo("Loading the models...")
     analyzer = Analyzer(device=device, models=models, pack=pack)
-    click.echo(f"Device: {analyzer.device.name} ({analyzer.device.reason})")
+    click.echo(f"Device: {analyzer.device.name} ({analyzer.device.reason}). {analyzer.device.advice}".rstrip())
     service.analyzer = analyzer
     with suppress(KeyboardInterrupt):
         click.echo("Ready. Press Ctrl+C to stop.")

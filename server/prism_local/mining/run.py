@@ -26,6 +26,7 @@ class Options:
     """As `prism-local mine --help` describes them. None leaves the choice to `make_plan`."""
 
     llm: str
+    device: str
     clusters: Sequence[int]
     min_size: int | None
     min_dispersion: float | None
@@ -51,7 +52,7 @@ def mine_pack(corpus: Path | None, out: Path, base: Pack | None, options: Option
         from prism_local.mining.llm_files import find_gguf
         from prism_local.mining.writer import TopicWriter
     gguf, work = find_gguf(options.llm), mining_work(out, from_library=corpus is None)
-    writer = TopicWriter(gguf, work / "answers.jsonl", options.seed)
+    writer = TopicWriter(gguf, work / "answers.jsonl", options.seed, options.device)
     try:
         for folder in (out.parent, work.parent, work):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)

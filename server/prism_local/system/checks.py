@@ -1,6 +1,5 @@
 """What `doctor` looks at. No check downloads, builds or repairs anything."""
 
-import importlib.util
 import json
 import os
 import platform
@@ -27,20 +26,21 @@ from prism_local.userdata.tokens import TOKEN, TOKEN_FILE, stored_token
 from prism_models.pack import DEFAULT_PACK, Pack
 from prism_models.runtime.checkpoint import SHIPPED
 from prism_models.runtime.checksums import checksums_match
-from prism_models.runtime.device import load_on_device
+from prism_models.runtime.device import CUBLAS_DISTRIBUTION, load_on_device
 from prism_models.runtime.disk import check_room, in_words
 from prism_models.runtime.store import KINDS, build_needs, built_folder, cache_folder
 
 DISTRIBUTION = "prism-local-news"
 EXTRAS = {
-    "mine": "llama_cpp",
+    "cuda": CUBLAS_DISTRIBUTION,
+    "mine": "llama-cpp-python",
     "index": "hnswlib",
     "tables": "pyarrow",
     "ray": "ray",
     "train": "torch",
     "bench": "onnxruntime",
 }
-"""A module that shows that each extra is installed."""
+"""A distribution that shows that each extra is installed."""
 
 _REINSTALL = "In the checkout, run: pip install ."
 _TRIAL = "The senator's reckless plan would raise taxes on working families."
@@ -62,7 +62,7 @@ def check_install() -> Findings:
     if faults:
         yield Finding("FAIL", f"The installation is incomplete: {'; '.join(faults)}.", _REINSTALL)
     else:
-        extras = ", ".join(extra for extra, module in EXTRAS.items() if importlib.util.find_spec(module)) or "none"
+        extras = ", ".join(extra for extra, name in EXTRAS.items() if list(metadata.distributions(name=name))) or "none"
         versions = f"prism-local {metadata.version(DISTRIBUTION)} on Python {platform.python_version()}"
         yield Finding("ok", f"{versions}. Extras: {extras}.")
 
@@ -111,7 +111,8 @@ def check_device(device: str, models: Path | None, pack: Path | None) -> Finding
         return
     analyzer = Analyzer(device, models, pack or DEFAULT_PACK)
     analyzer.analyze(_TRIAL)
-    yield Finding("ok", f"{analyzer.device.name} ({analyzer.device.reason}) analysed a trial sentence.")
+    name, reason, advice = analyzer.device
+    yield Finding("note" if advice else "ok", f"{name} ({reason}) analysed a trial sentence.", advice)
 
 
 def check_pack(given: Path | None) -> Findings:

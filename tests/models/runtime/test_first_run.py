@@ -12,7 +12,7 @@ from prism_models.runtime.checkpoint import MANIFEST, SHIPPED, Manifest, checkpo
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.hub import BASE_FILES, fetch, hub_cache, pin
 from prism_models.runtime.progress import Progress, current_progress
-from support.hub import running_hub, tiny_bert
+from support.hub import CHUNK_BYTES, interrupted, running_hub, tiny_bert
 
 KINDS = ("hierbias", "prism", "embedder")
 BASES = dict(zip(KINDS, ("tiny/large", "tiny/large", "tiny/small"), strict=True))
@@ -66,6 +66,16 @@ def test_what_is_downloaded_already_is_not_counted(hub, tmp_path):
     assert downloaded.size == size(hub.repositories["tiny/small"])
 
 
+def test_after_ctrl_c_only_the_rest_is_announced_and_downloaded(hub, tmp_path):
+    with interrupted(after=1_000_000):
+        store.model_folders(KINDS)
+    downloaded, _ = store.build_needs(tmp_path / kind for kind in KINDS)
+    assert downloaded.size == pytest.approx(size(*hub.repositories.values()) - 1_000_000, abs=CHUNK_BYTES)
+    hub.downloads.clear()
+    assert fetch(Manifest.load(tmp_path / "prism").base)["model.safetensors"].exists()
+    assert hub.downloads == [("model.safetensors", pytest.approx(1_000_000, abs=2 * CHUNK_BYTES))]
+
+
 def test_a_disk_with_room_for_the_download_alone_is_refused_before_it(hub, tmp_path, monkeypatch):
     usage = shutil.disk_usage(tmp_path)._replace(free=size(*hub.repositories.values()) + 1)
     monkeypatch.setattr(disk.shutil, "disk_usage", lambda path: usage)
@@ -96,4 +106,5 @@ def test_a_damaged_base_is_downloaded_again_and_a_wrong_one_refused(hub, tmp_pat
 
 @pytest.mark.parametrize("kind", store.KINDS)
 def test_each_shipped_model_records_its_bases_sizes(kind):
-    assert set(Manifest.load(SHIPPED / kind).base.sizes) == set(BASE_FILES)
+    base = Manifest.load(SHIPPED / kind).base
+    assert base.sizes == {name: path.stat().st_size for name, path in fetch(base).items()}

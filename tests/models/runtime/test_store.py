@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from prism_models.errors import ModelError
-from prism_models.runtime import device, hub, store
+from prism_models.runtime import hub, store
 from prism_models.runtime.checkpoint import SHIPPED, Manifest
 from prism_models.runtime.checksums import CHECKSUMS
 from prism_models.runtime.embedder import Embedder
@@ -43,19 +43,6 @@ def test_a_folder_that_is_no_export_is_refused(tmp_path):
     (tmp_path / "prism").mkdir()
     with pytest.raises(ModelError, match="prism-train export"):
         store.model_folder("prism", tmp_path)
-
-
-def test_auto_falls_back_to_the_cpu_and_says_why(monkeypatch):
-    def load(name):
-        if name == "cuda":
-            raise RuntimeError("Library libcublas.so.12 is not found")
-        return name
-
-    monkeypatch.setattr(device.ctranslate2, "get_cuda_device_count", lambda: 1)
-    loaded, chosen = device.load_on_device("auto", load)
-    assert loaded == chosen.name == "cpu" and "libcublas" in chosen.reason
-    with pytest.raises(ModelError, match="libcublas.*--device cpu"):
-        device.load_on_device("cuda", load)
 
 
 def test_shipped_files_stay_small():

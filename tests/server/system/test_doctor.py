@@ -16,6 +16,7 @@ from prism_local.userdata.chosen_pack import choose
 from prism_local.userdata.tokens import current_token, proof, rotate_token
 from prism_models.pack import Pack
 from prism_models.runtime.checkpoint import SHIPPED, checkpoint_hash
+from prism_models.runtime.device import Device
 from support.hub import running_hub
 from support.servers import free_port
 
@@ -61,6 +62,13 @@ def test_a_damaged_model_is_named(no_models):
     (no_models / "v1" / f"prism-{checkpoint_hash(SHIPPED / 'prism')}").mkdir(parents=True)
     damaged, missing = checks.check_models(None)
     assert "prism model" in damaged.text and "rebuild" in damaged.fix and "hierbias, embedder" in missing.text
+
+
+def test_a_gpu_that_lacks_cublas_is_named_with_its_fix(analyzer, monkeypatch):
+    monkeypatch.setattr(analyzer, "device", Device("cpu", "CUDA failed a trial run", "Install cuBLAS."))
+    monkeypatch.setattr(checks, "Analyzer", lambda *arguments: analyzer)
+    [finding] = checks.check_device("auto", None, None)
+    assert (finding.verdict, finding.fix) == ("note", "Install cuBLAS.")
 
 
 def test_a_server_with_another_token_is_not_ours(live_server):

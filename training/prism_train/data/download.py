@@ -10,8 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from prism_models.runtime.files import replacing
-from prism_models.runtime.hub import file_hash
+from prism_models.runtime.files import file_hash, replacing
 from prism_train.data.files import DataError
 
 TIMEOUT_SECONDS = 60
