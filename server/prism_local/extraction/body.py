@@ -136,7 +136,7 @@ def _complete(blocks: list[Block], voted: set[Block], paragraphs: list[Block]) -
     inside = set(container.iter())
     found = voted | {block for block in blocks if block.is_prose and block.element in inside and _style(block) == style}
     among = blocks[blocks.index(paragraphs[0]) : blocks.index(paragraphs[-1]) + 1]
-    found |= {block for block in among if block.is_prose and block.element.xpath("ancestor-or-self::blockquote")}
+    found |= {block for block in among if block.is_prose and block.element.xpath("ancestor-or-self::blockquote[1]")}
     found |= {
         heading
         for heading, below in pairwise(blocks)

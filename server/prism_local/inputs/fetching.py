@@ -59,7 +59,7 @@ class Download:
     """Where the redirects led."""
     origin: str
     """The IP address that answered the user's own request, or "" if that is unknown."""
-    moved_to: str | None
+    moved_to: str | None = None
     """The address to ask from now on, if the first redirects were permanent."""
 
     @property

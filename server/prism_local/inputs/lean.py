@@ -1,6 +1,7 @@
 """Reads political leans, in words or numbers on a three- or five-point scale, as -1 (left) to 1 (right)."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -101,7 +102,7 @@ def _scale_of(numbers: set[float]) -> str:
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else str(cell).strip().lower()
+    return "" if cell is None else unicodedata.normalize("NFKC", str(cell)).strip().lower()
 
 
 def _number(text: str) -> float | None:

@@ -23,6 +23,7 @@ MAX_FILE_BYTES = 50 * 1024 * 1024
 HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 _COVER_BYTES = 1024 * 1024
 """A Nexis export's cover page lists every article, and its first article must end within this."""
+_BINARY = re.compile("[\0-\x08]")
 _ZIP = b"PK\x03\x04"
 _SAVE_AS = "Save it as a Word Document (.docx), as HTML or as UTF-8 text."
 _HTML_TYPES = {"text/html", "application/xhtml+xml"}
@@ -136,8 +137,9 @@ def _as_sources(
     is_html = is_html or looks_like_html(content)
     # As in Python's text mode, so that an article has the same offsets whichever system saved it.
     content = _unix_lines(decode_page(data, content_type) if is_html or url else content)
-    if "\0" in content:
+    if len(_BINARY.findall(content)) > max(1, len(content) / 100):  # Exports leave a stray NUL in text.
         raise InputError(f"{label} is a binary file, which cannot be read. {_SAVE_AS}")
+    content = content.replace("\0", " ")
     if not is_html and (articles := _exported(content)):
         return articles
     _check_size(label, data)

@@ -60,7 +60,10 @@ class Importer:
                 progress.update(len(batch))
 
     def judge_leans(self, path: Path, columns: Columns, scale: str | None) -> LeanColumn:
-        cells = set() if path.is_dir() else {(row.lean, row.vague_lean) for row in read_unextracted(path, columns)}
+        rows = () if path.is_dir() else read_unextracted(path, columns)
+        cells = {
+            (row.lean, row.vague_lean) for row in rows if not row.problem
+        }  # A row of totals would widen the scale.
         try:
             vague_name = next((name for _, name in cells if name), None)
             leans = LeanColumn.judge((cell for cell, _ in cells), scale, vague_name)
@@ -76,7 +79,7 @@ class Importer:
         unreadable = set()
         for row in read_rows(path, columns):
             try:
-                own = leans.read(row.lean) if leans else None
+                own = leans.read(row.lean) if leans and not row.problem else None
             except InputError as error:  # Only the text is required.
                 if row.lean not in unreadable:
                     self.warn(f"{path}, {row.place}: {error} Rows that say so are added without it.")

@@ -98,7 +98,7 @@ def _read(
         if not line.strip():
             continue
         fields = _fields(line)
-        if fields.get("version", 1) not in range(1, EXPORT_VERSION + 1):
+        if isinstance(version := fields.get("version"), int | float) and version > EXPORT_VERSION:
             raise InputError(f"{path} was exported by a newer prism-local. Upgrade to read it.")
         try:
             if not fields:
@@ -106,7 +106,7 @@ def _read(
             if isinstance(fields.get("library"), dict):
                 rests.append(validated(fields["library"], _Rest, InputError))
             if fields.keys() - {"version", "library"}:
-                article = validated(fields, _Article, InputError)
+                article = validated(fields, _Article, InputError, strict=False)  # pandas writes an id as 1.0.
                 yield article.id, _arrival(article, reads_leans, lean)
         except InputError as error:
             importer.skip(f"{path}, line {number}: {error}")

@@ -42,6 +42,11 @@ def test_html_is_known_by_name_or_opening(tmp_path, name, content, is_html):
     assert read_source(str(tmp_path / name)).is_html == is_html
 
 
+def test_a_stray_nul_does_not_make_a_text_binary(tmp_path):
+    (tmp_path / "a.txt").write_text("It passed.\0")
+    assert read_source(str(tmp_path / "a.txt")).content == "It passed. "
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO("<html>é".encode("utf-16"))))
     assert read_source("-") == Source("<html>é", is_html=True)

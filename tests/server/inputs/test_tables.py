@@ -114,6 +114,14 @@ def test_parquet(tmp_path):
     assert essentials(tmp_path / "a.parquet") == ROWS
 
 
+def test_parquets_own_columns_become_plain_values(tmp_path):
+    seen = pyarrow.array([1_500_000_000_000_000_001], pyarrow.timestamp("ns"))
+    columns = {"text": ["One."], "seen": seen, "score": [float("nan")], "tags": [[b"a"]], "on": [True]}
+    parquet.write_table(pyarrow.table(columns), tmp_path / "a.parquet")
+    [row] = read_rows(tmp_path / "a.parquet", Columns(keeps_own=True))
+    assert row.own == {"seen": "2017-07-14T02:40:00", "score": None, "tags": ["a"], "on": True}
+
+
 def test_a_folder_gives_its_articles_by_name(tmp_path):
     files = {
         "b.html": PAGE,
@@ -163,6 +171,7 @@ def test_no_text_is_cut_or_garbled(saved, content, texts):
         ("id,text\n1,One, two\n2,Good\n", "3 cells"),
         ('id,text\n1,"Never closed\nand on\n2,Good\n', "quotation mark"),
         ('id,text\n1,"Never closed\n2,"Good"\n', "quotation mark"),
+        ('// Exported today\n{"text": "Good"},', "not a JSON object"),
         ('{"text": ["One"]}\n{"text": "Good"}', "a list"),
         ('{"text": \n{"text": "Good"}', "not a JSON object"),
     ],

@@ -92,7 +92,7 @@ def test_what_the_first_schema_dropped_is_taken_unless_it_may_have_been_deleted(
 
 
 def read(feed, url="https://news.example/"):
-    return read_entries(Download(feed.encode(), 200, {}, url, "", None))
+    return read_entries(Download(feed.encode(), 200, {}, url, ""))
 
 
 @pytest.mark.parametrize(

@@ -93,6 +93,11 @@ def test_an_ambiguous_scale_adds_nothing_until_it_is_named(run, exported, file):
     assert [article["lean"] for article in exported()] == ["left", "center"]
 
 
+def test_a_row_of_totals_does_not_change_the_scale(run, exported, file):
+    run("add", file("a.csv", "id,text,lean\n1,One.,-1\n2,Two.,-1\nTotal,,-2\n"))
+    assert [article["lean"] for article in exported()] == ["left", "left"]
+
+
 def test_a_label_that_is_no_lean_can_be_ignored(run, exported, file):
     rows = file("a.csv", "text,label\nOne.,0\nTwo.,17\n")
     assert "--ignore-leans" in run("add", rows, code=1).stderr

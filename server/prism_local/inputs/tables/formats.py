@@ -1,6 +1,7 @@
 """JSON Lines, xlsx and Parquet, and which reader a file needs."""
 
 import json
+import re
 import warnings
 import zipfile
 import zlib
@@ -19,6 +20,8 @@ from prism_local.text.decoding import decode, decoded_lines
 _KEY_ROWS = 1000
 _PARQUET_BATCH_ROWS = 64
 _PARQUET_BUFFER_BYTES = 1 << 20
+_JSON_START = re.compile(r"\s*(?:(?://|#|```)[^\r\n]*+\s++)*\{")
+"""Comments may come first, and are then bad rows."""
 _SAVE_AS = "Save it as CSV UTF-8, xlsx, JSON Lines or Parquet."
 
 
@@ -40,7 +43,7 @@ def read_table(path: Path, columns: Columns, require: Sequence[str]) -> Iterator
         raise InputError(f"{path} is not a table in a known format or encoding. {_SAVE_AS}")
     if start.startswith("[{"):
         raise InputError(f"{path} is one JSON array. Put one article on each line, as `jq -c '.[]'` does.")
-    return (_read_json_lines if start.startswith("{") else read_delimited)(path, columns, require)
+    return (_read_json_lines if _JSON_START.match(decode(head)) else read_delimited)(path, columns, require)
 
 
 def _read_json_lines(path: Path, columns: Columns, require: Sequence[str]) -> Iterator[Record]:
@@ -61,7 +64,7 @@ def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any] | None]]:
     for number, line in enumerate(decoded_lines(path), 1):
         if line.strip():
             try:
-                fields = json.loads(line, strict=False)
+                fields = json.loads(line.rstrip().removesuffix(","), strict=False)
             except (ValueError, RecursionError):
                 fields = None
             yield number, fields if isinstance(fields, dict) else None
@@ -88,7 +91,8 @@ def _read_xlsx(path: Path, columns: Columns, require: Sequence[str]) -> Iterator
                         yield layout.record(f"sheet {sheet.title}, row {number}", cells)
     # openpyxl raises OSError for another of Office's documents.
     except (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{path} is damaged, or an archive that is not an xlsx workbook. {_SAVE_AS}") from error
+        advice = "Unpack a ZIP of articles, and give the folder. Save a table again, as xlsx or CSV UTF-8."
+        raise InputError(f"{path} is damaged, or an archive that is not an xlsx workbook. {advice}") from error
 
 
 def _sheet_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
