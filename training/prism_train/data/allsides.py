@@ -43,6 +43,12 @@ class Article:
     date: str
     split: str
     """`train`, `valid`, `test`, or `unused` for a test outlet's article outside the released test list."""
+    story: str = ""
+    """The title of its story, where the source groups articles so."""
+
+
+def is_test_outlet(outlet: str, name: str = "") -> bool:
+    return outlet in TEST_OUTLETS or bool(_TEST_ELSEWHERE.search(f"{outlet} {name}"))
 
 
 def outlet_of(url: str) -> str:
@@ -63,7 +69,7 @@ def load_articles(data: Path) -> dict[str, Article]:
     articles = {}
     for record in sorted(records, key=lambda record: record["ID"]):
         outlet = outlet_of(record["url"])
-        if outlet in TEST_OUTLETS or _TEST_ELSEWHERE.search(f"{outlet} {record['source']}"):
+        if is_test_outlet(outlet, record["source"]):
             split = "test" if record["ID"] in listed and outlet != "cnn.com" else "unused"
         else:
             split = "valid" if outlet in VALID_OUTLETS else "train"
