@@ -4,34 +4,28 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+import peft
 import torch
 import transformers
 from torch import nn
 
 from prism_models.runtime.encoder import load_tokenizer
 from prism_models.runtime.hub import BaseModel, fetch
-from prism_models.runtime.wording import MAX_TOKENS
+from prism_models.runtime.wording import MAX_TOKENS, Piece, sentence_pieces
 
-ROW_TOKENS = 160
+ROW_TOKENS = 256
 """Sequences are packed side by side into rows of about this length, so that a random batch has no padding."""
-LORA_SCALE = 2.0
-
-
-class LowRank(nn.Module):
-    def __init__(self, frozen: nn.Linear, rank: int) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.lora_a = nn.Parameter(torch.randn(rank, frozen.in_features) / (3 * frozen.in_features) ** 0.5)
-        self.lora_b = nn.Parameter(torch.zeros(frozen.out_features, rank))
-
-    def forward(self, x: torch.Tensor) -> torch.Tensor:
-        return self.frozen(x) + nn.functional.linear(nn.functional.linear(x, self.lora_a) * LORA_SCALE, self.lora_b)
+LORA_SCALE = 2
+_STORED = {"lora_A.default.weight": "lora_a", "lora_B.default.weight": "lora_b"}
 
 
 class Backbone(nn.Module):
-    """`rank` 0 trains every weight; otherwise all linear layers of the top `layers` blocks get adapters."""
+    """`rank` 0 trains every weight; otherwise all linear layers of the top `layers` blocks get adapters.
 
-    def __init__(self, base: BaseModel, rank: int, layers: int) -> None:
+    With a `depth`, the blocks above it are dropped.
+    """
+
+    def __init__(self, base: BaseModel, rank: int, layers: int, depth: int | None = None) -> None:
         super().__init__()
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
@@ -46,15 +40,16 @@ class Backbone(nn.Module):
         self.model = transformers.AutoModel.from_pretrained(
             files["config.json"].parent, add_pooling_layer=False, dtype=torch.float32, **(plain if rank else {})
         )
-        config = self.model.config
+        config, blocks = self.model.config, self.model.encoder.layer[:depth]
+        self.model.encoder.layer = blocks
         self.width: int = config.hidden_size
         self._first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
         if rank:
-            self.model.requires_grad_(False)
-            for block in self.model.encoder.layer[-layers:]:
-                for name, module in list(block.named_modules()):
-                    if isinstance(module, nn.Linear):
-                        block.set_submodule(name, LowRank(module, rank))
+            top = [name for name, block in self.model.named_modules() if block in list(blocks[-layers:])]
+            targets = rf"({'|'.join(top)})\..*(query|key|value|dense)"
+            peft.inject_adapter_in_model(
+                peft.LoraConfig(r=rank, lora_alpha=LORA_SCALE * rank, target_modules=targets), self.model
+            )
 
     def forward(self, sequences: Sequence[list[int]]) -> list[torch.Tensor]:
         """Each sequence's last hidden states (tokens, width)."""
@@ -77,10 +72,15 @@ class Backbone(nn.Module):
         ).last_hidden_state
         return [states[places[index]] for index in range(len(sequences))]
 
+    def read(self, sentences: Sequence[str]) -> tuple[list[Piece], list[torch.Tensor]]:
+        """Each sentence's tokens and states. Training reads the first piece of the rare sentence that has several."""
+        pieces = {sentence: sentence_pieces(self.tokenizer, sentence)[0] for sentence in sentences}
+        states = dict(zip(pieces, self([piece.ids for piece in pieces.values()]), strict=True))
+        return [pieces[sentence] for sentence in sentences], [states[sentence] for sentence in sentences]
+
     def changes(self) -> dict[str, torch.Tensor]:
         """What training changed, as a checkpoint stores it: the scale is folded into `lora_b`."""
-        trained = ((name, weight.detach()) for name, weight in self.model.named_parameters() if weight.requires_grad)
-        return {name: weight * LORA_SCALE if name.endswith("lora_b") else weight for name, weight in trained}
+        return {name: weight.detach() * _scale(name) for name, weight in self._trained().items()}
 
     def norm_means(self, texts: Sequence[str]) -> dict[str, torch.Tensor]:
         """Each layer norm's mean output on some texts, for `prism_models.runtime.convert.centre`."""
@@ -98,5 +98,15 @@ class Backbone(nn.Module):
         return means
 
     def load_changes(self, changes: dict[str, torch.Tensor]) -> None:
-        weights = {name: weight / LORA_SCALE if name.endswith("lora_b") else weight for name, weight in changes.items()}
-        self.model.load_state_dict(weights, strict=False)
+        for name, weight in self._trained().items():
+            weight.data.copy_(changes[name] / _scale(name))
+
+    def _trained(self) -> dict[str, nn.Parameter]:
+        trained = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
+        for theirs, ours in _STORED.items():
+            trained = {name.replace(theirs, ours): weight for name, weight in trained.items()}
+        return trained
+
+
+def _scale(name: str) -> int:
+    return LORA_SCALE if name.endswith("lora_b") else 1

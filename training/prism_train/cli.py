@@ -12,7 +12,7 @@ from prism_models.errors import PrismError
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-EVALUATIONS = ("bias", "ablations", "stance", "experiments", "perspectives", "search", "remining")
+EVALUATIONS = ("bias", "ablations", "topics", "stance", "experiments", "perspectives", "search", "remining")
 data_option = click.option("--data", type=PATH, default="data", envvar="PRISM_TRAIN_DATA", help="The data folder.")
 
 
@@ -86,8 +86,8 @@ def corpus(data: Path, out: Path, per_outlet: int) -> None:
 
 
 @main.command()
-@click.option("--annolexical", type=click.IntRange(0), default=8000, help="How many of its sentences to read first.")
-@recipe_options("FacebookAI/roberta-base", rank=16, layers=8, rate=4e-4, epochs=2, batch=20)
+@click.option("--annolexical", type=click.IntRange(0), default=0, help="How many of its sentences to read first.")
+@recipe_options("distilbert/distilroberta-base", rank=32, layers=6, rate=7e-4, epochs=2, batch=40)
 def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:
     """Train the sentence-bias model."""
     from prism_train.hierbias.train import HierBiasRecipe, train_hierbias
@@ -98,10 +98,10 @@ def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:
 @main.command()
 @click.option("--labels", type=click.Choice(["passages", "weak"]), default="passages", help="weak is the paper's.")
 @click.option("--pack", type=PATH, help="The topic pack whose indicators to train on, if not the shipped one.")
-@click.option("--from-shipped", is_flag=True, help="Go on training the shipped adapters.")
-@recipe_options("cross-encoder/nli-MiniLM2-L6-H768", rank=32, layers=5, rate=4e-4, epochs=1, batch=16)
+@click.option("--depth", type=click.IntRange(1), default=20, help="Drop the base's blocks above this many.")
+@recipe_options("FacebookAI/roberta-large-mnli", rank=16, layers=12, rate=3e-4, epochs=1, batch=10)
 def prism(data: Path, out: Path, device: str, pack: Path | None, **recipe: Any) -> None:
-    """Train the stance cross-encoder."""
+    """Train the reader, for stance and for the second reading of sentences."""
     from prism_train.prism.train import PrismRecipe, train_prism
 
     train_prism(data, out, PrismRecipe(**recipe), pack, device)

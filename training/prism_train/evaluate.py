@@ -12,6 +12,7 @@ from prism_train.figures import Blocks
 from prism_train.hierbias.ablations import ablation_figures
 from prism_train.hierbias.evaluate import bias_figures
 from prism_train.prism.evaluate import stance_figures
+from prism_train.prism.evaluate_topics import topic_figures
 from prism_train.prism.experiments import experiment_figures
 from prism_train.prism.perspectives import perspective_figures
 from prism_train.prism.remining import remining_figures
@@ -28,6 +29,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
     runs: dict[str, Callable[[], Blocks]] = {
         "bias": lambda: bias_figures(analyzer, data, images / "calibration.png"),
         "ablations": lambda: ablation_figures(data),
+        "topics": lambda: topic_figures(analyzer, data),
         "stance": lambda: stance_figures(analyzer, data),
         "experiments": lambda: experiment_figures(analyzer, data),
         "perspectives": lambda: perspective_figures(analyzer, data, images / "perspectives.png"),
@@ -40,7 +42,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         print(text, flush=True)
         (out / f"{part}.md").write_text(text, "utf-8")
         if publish:
-            for page in [*DOCS.glob("*.md"), *SHIPPED.glob("*/README.md")]:
+            for page in [*DOCS.glob("*.md"), *SHIPPED.glob("*/README.md"), DOCS.parent / "README.md"]:
                 page.write_text(fill_blocks(page.read_text("utf-8"), blocks), "utf-8")
 
 

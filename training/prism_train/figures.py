@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
-from scipy.stats import binomtest
+from scipy.stats import binomtest, bootstrap
 
 RESAMPLES = 1000
 
@@ -48,10 +48,27 @@ def with_interval(measure: Measure, gold: np.ndarray, guess: np.ndarray, groups:
     """The measure and its 95% bootstrap interval. Items of one group, such as an article, are drawn together."""
     groups = np.arange(len(gold)) if groups is None else groups
     members = [np.flatnonzero(groups == group) for group in np.unique(groups)]
-    draws = np.random.default_rng(0).integers(len(members), size=(RESAMPLES, len(members)))
-    samples = (np.concatenate([members[group] for group in draw]) for draw in draws)
-    low, high = np.percentile([measure(gold[sample], guess[sample]) for sample in samples], [2.5, 97.5])
+
+    def of_groups(drawn: np.ndarray) -> float:
+        sample = np.concatenate([members[group] for group in drawn])
+        return measure(gold[sample], guess[sample])
+
+    low, high = interval(of_groups, len(members))
     return f"{measure(gold, guess):.3f} ({low:.3f} to {high:.3f})"
+
+
+def interval(statistic: Callable[[np.ndarray], float], count: int) -> tuple[float, float]:
+    """The 95% bootstrap interval of a statistic, which is given the indexes of a draw of `count` items."""
+    options = {"n_resamples": RESAMPLES, "vectorized": False, "method": "percentile", "rng": 0}
+    return bootstrap((np.arange(count),), statistic, **options).confidence_interval
+
+
+def share_with_interval(hits: Iterable[object]) -> str:
+    values = [bool(hit) for hit in hits]
+    if not values:
+        return "no cases"
+    low, high = binomtest(sum(values), len(values)).proportion_ci(method="wilson")
+    return f"{np.mean(values):.1%} ({sum(values)} of {len(values)}; {low:.0%} to {high:.0%})"
 
 
 def mcnemar(gold: np.ndarray, first: np.ndarray, second: np.ndarray) -> float:

@@ -18,7 +18,7 @@ from prism_models.runtime.files import DRAFT_SUFFIX, replacing
 from prism_models.runtime.hub import BaseModel
 from prism_train.backbone import Backbone
 
-STATE = "resume.pt"
+STATE = "resume-{}.pt"
 SAVE_SECONDS = 60
 WARM_UP = 0.05
 
@@ -34,6 +34,7 @@ class Recipe:
     seed: int = 0
     max_steps: int | None = None
     """Spreads this many steps over the whole plan, for a trial run."""
+    depth: int | None = None
 
 
 class Model(nn.Module):
@@ -48,7 +49,7 @@ class Model(nn.Module):
     ) -> None:
         for name, tensors in ((ENCODER, self.backbone.changes() | (means or {})), (HEADS, self.heads.state_dict())):
             (folder / name).write_bytes(safetensors.torch.save({k: v.half().cpu() for k, v in tensors.items()}))
-        Manifest(kind, base, training=asdict(recipe)).save(folder)
+        Manifest(kind, base, training=asdict(recipe), depth=recipe.depth).save(folder)
 
     def load(self, folder: Path) -> None:
         self.backbone.load_changes(safetensors.torch.load_file(folder / ENCODER))
@@ -63,7 +64,7 @@ def choose_device(wanted: str) -> torch.device:
 
 def train(
     model: Model, plan: Sequence[Any], recipe: Recipe, out: Path, device: torch.device,
-    validate: Callable[[], str] | None = None,
+    validate: Callable[[], str] | None = None, round: int = 0,
 ) -> None:  # fmt: skip
     """Takes one step for each batch of `plan`. Run again on the same `out`, it goes on from its last save."""
     if recipe.max_steps and recipe.max_steps < len(plan):
@@ -76,7 +77,7 @@ def train(
     trained = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), recipe.rate, weight_decay=0.01, fused=True)
     identity = json.dumps([asdict(recipe), len(plan)])
-    first = _resume(out, identity, model, optimizer)
+    first = _resume(out / STATE.format(round), identity, model, optimizer)
 
     saved, losses = time.monotonic(), []
     for step in tqdm(range(first, len(plan)), "Training", len(plan), initial=first, unit="step", disable=None):
@@ -92,23 +93,24 @@ def train(
         losses.append(loss.item())
         if time.monotonic() - saved > SAVE_SECONDS or step + 1 == len(plan):
             state = {"identity": identity, "step": step + 1, "weights": trained, "optimizer": optimizer.state_dict()}
-            with replacing(out / STATE) as draft, draft.open("wb") as file:
+            with replacing(out / STATE.format(round)) as draft, draft.open("wb") as file:
                 torch.save(state, file)
             tqdm.write(f"step {step + 1}/{len(plan)}: loss {sum(losses) / len(losses):.3f}")
             saved, losses = time.monotonic(), []
-        if validate and not recipe.max_steps and step + 1 in (len(plan) // 3, len(plan) * 2 // 3):
+        if validate and not recipe.max_steps and step + 1 == len(plan):
             with torch.no_grad(), torch.autocast(device.type, torch.bfloat16, enabled=half):
                 model.eval()
                 tqdm.write(f"step {step + 1}/{len(plan)}: {validate()}")
 
 
-def _resume(out: Path, identity: str, model: Model, optimizer: torch.optim.Optimizer) -> int:
+def _resume(saved: Path, identity: str, model: Model, optimizer: torch.optim.Optimizer) -> int:
+    out = saved.parent
     out.mkdir(parents=True, exist_ok=True)
-    if not (out / STATE).exists():
-        if any(path.suffix != DRAFT_SUFFIX for path in out.iterdir()):
+    if not saved.exists():
+        if not (out / STATE.format(0)).exists() and any(path.suffix != DRAFT_SUFFIX for path in out.iterdir()):
             raise PrismError(f"{out} is not empty and holds no run to resume. Choose another --out.")
         return 0
-    state = torch.load(out / STATE, map_location="cpu")
+    state = torch.load(saved, map_location="cpu")
     if state["identity"] != identity:
         raise PrismError(f"{out} holds a run with other settings or data. Repeat them, or choose another --out.")
     model.load_state_dict(state["weights"], strict=False)

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from prism_models.hierbias.leaders import hide_leaders
 
 from prism_models.hierbias.aggregator import in_context
-from prism_models.hierbias.leaders import hide_leaders
 from prism_models.runtime.checkpoint import HEADS, SHIPPED, Manifest, read_tensors
 from prism_models.runtime.encoder import cores, load_tokenizer
 from prism_models.runtime.layers import linear, sigmoid

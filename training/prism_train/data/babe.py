@@ -4,14 +4,11 @@ import ast
 import csv
 import random
 import re
-import warnings
 from dataclasses import replace
 from pathlib import Path
 
-import openpyxl
 import pyarrow.parquet
 
-from prism_local.text.sentences import split_sentences
 from prism_train.data.files import locate
 from prism_train.data.sentences import Document, Labelled, fingerprint
 
@@ -28,26 +25,6 @@ def load_babe(data: Path, split: str) -> list[Document]:
     rest = list({key: d for d in rest if (key := fingerprint(d.text)) not in taken}.values())
     random.Random(0).shuffle(rest)
     return rest[:VALID_SENTENCES] if split == "valid" else rest[VALID_SENTENCES:]
-
-
-def with_context(data: Path, documents: list[Document]) -> list[Document]:
-    """Puts each BABE sentence whose article is in the MBIC file between its neighbours, which get no label."""
-    rows = openpyxl.load_workbook(locate(data, "babe/final_labels_MBIC.xlsx"), read_only=True).worksheets[0].values
-    with warnings.catch_warnings(action="ignore"):  # About a spreadsheet extension that we do not read.
-        header, *cells = rows
-    articles = {fingerprint(str(row[header.index("text")])): str(row[header.index("article")] or "") for row in cells}
-    result = []
-    for document in documents:
-        key = fingerprint(document.text)
-        article = articles.get(key, "")
-        sentences = [Labelled(article[start:end]) for start, end, _ in split_sentences(article)]
-        keys = [fingerprint(sentence.text) for sentence in sentences]
-        if key in keys:
-            at = keys.index(key)
-            around = [*sentences[max(0, at - 1) : at], *document.sentences, *sentences[at + 1 : at + 2]]
-            document = replace(document, sentences=around)
-        result.append(document)
-    return result
 
 
 def load_annolexical(data: Path) -> list[Document]:
@@ -69,4 +46,5 @@ def _read(path: Path) -> list[Document]:
 
 
 def _labelled(text: str, biased: bool) -> Labelled:
-    return Labelled(text, biased, "loaded_language" if biased else None)
+    kind, own = ("loaded_language", None) if biased else (None, False)
+    return Labelled(text, biased, kind, corpus="babe", own=own, in_article=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from prism_train.data.files import LABELS, locate
-from prism_train.data.sentences import Document, Labelled, Spans
+from prism_train.data.sentences import Document, Labelled, Spans, placed
 
 _OUTLET_LEAN = {"hpo": -1, "nyt": -1, "fox": 1}
 _STANCE = {"left": -1, "liberal": -1, "center": 0, "right": 1, "conservative": 1}
@@ -32,10 +32,14 @@ def _document(article: dict[str, Any], annotations: dict[str, Any]) -> Document:
             marks = [mark for mark in annotations["phrase-level-annotations"] if mark["id"] == f"p{len(sentences)}"]
             loaded, informational = (_spans(sentence, marks, kind) for kind in ("lex", "inf"))
             kind = "loaded_language" if loaded else "informational" if informational else None
-            sentences.append(Labelled(sentence, bool(marks), kind, loaded, informational, len(text)))
+            # Unquoted informational bias may be the writer's or a paraphrase of somebody else's.
+            unquoted = {mark["bias"] for mark in marks if mark["quote"] == "no"}
+            own = None if unquoted == {"inf"} else bool(unquoted)
+            sentences.append(Labelled(sentence, bool(marks), kind, loaded, informational, len(text), "basil", own))
             text += sentence
     stance = _STANCE[annotations["article-level-annotations"]["relative_stance"].lower()]
-    return Document(text, sentences, _OUTLET_LEAN[article["source"].lower()], stance)
+    lean, headline = _OUTLET_LEAN[article["source"].lower()], Labelled(article["title"])
+    return placed(Document(text, sentences, lean, stance, headline))
 
 
 def _spans(sentence: str, marks: list[dict[str, Any]], kind: str) -> Spans:

@@ -1,6 +1,7 @@
 """Passages labelled for their writer's position, and ArgKP's arguments (Friedman et al. 2021)."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ SIDES = ("left", "right")
 SIGNS = {"left": -1, "right": 1}
 NO_ISSUE = "-"
 HELD_OUT_ISSUES = {"electoral_college", "net_neutrality", "monuments", "campaign_finance", "wall_street", "housing"}
-"""Never trained on, to show how the cross-encoder does on a pack's new topics."""
+"""Left out of the reader's first round, whose validation then shows how it does on a pack's new topics."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Stanced:
     issue: str
     label: str
     """`left`, `right`, `both`, `none` or `unrelated`."""
+    hard: str = ""
+    """Any of `rebuttal`, `sarcasm` and `crossing`, for a writer who goes against their own camp."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,29 @@ def load_real(data: Path, split: str) -> list[Stanced]:
     ]
 
 
-def load_training(data: Path) -> list[Stanced]:
-    return [p for p in load_written() + load_real(data, "train") if p.issue not in HELD_OUT_ISSUES]
+def load_issue_topics() -> dict[str, str]:
+    """For an issue of `issues.tsv`, the default pack's topic that has the same two sides, if any does."""
+    return {row["id"]: row["topic"] for row in read_labels("issues.tsv") if row["topic"]}
+
+
+def load_topic_wordings(topics: Sequence[Topic]) -> dict[str, dict[str, list[str]]]:
+    """Each side of each topic: its indicator first, then other wordings of it."""
+    wordings = {topic.id: {"left": [topic.left], "right": [topic.right]} for topic in topics}
+    for row in read_labels("written/topic-indicators.tsv"):
+        if row["issue"] in wordings:
+            wordings[row["issue"]][row["side"]].append(row["text"])
+    return wordings
+
+
+def load_local_topics() -> list[Topic]:
+    """Topics of the kind that users put in packs of their own. They are trained on."""
+    return [Topic(**row) for row in read_labels("written/local-topics.tsv")]  # type: ignore[arg-type]
+
+
+def load_topic_passages() -> list[Stanced]:
+    """Model-written passages on the default pack's newer topics, and on the local ones."""
+    rows = read_labels("written/topic-passages.tsv") + read_labels("written/local-passages.tsv")
+    return [Stanced(row["text"], row["issue"], row["label"]) for row in rows]
 
 
 def load_checks(split: str) -> list[Check]:

@@ -1,6 +1,6 @@
 """The paper's ablations, on cached sentence vectors.
 
-The shipped encoder has already learnt from the type head, the KL term and annolexical, so its vectors could not show
+The shipped encoder has already learnt from the type head and the KL term, so its vectors could not show
 what they add. Those ablations train the aggregator and heads on the untouched base model's vectors instead.
 """
 
@@ -14,16 +14,18 @@ import torch
 from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
+from prism_models.hierbias.classes import ANY
 from prism_models.runtime.checkpoint import SHIPPED, Manifest
 from prism_models.runtime.encoder import Encoder
 from prism_models.runtime.store import build
 from prism_models.runtime.wording import sentence_pieces
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
-from prism_train.data.sentences import Document
+from prism_train.data.sentences import Document, Labelled
 from prism_train.figures import Blocks, table
-from prism_train.hierbias.model import ALPHA, BETA, Heads, Window
-from prism_train.hierbias.plan import Sources, full_windows, load_sources, make_plan
+from prism_train.hierbias.losses import ALPHA, BETA
+from prism_train.hierbias.model import Heads
+from prism_train.hierbias.plan import Sources, full_runs, load_sources, make_plan
 
 ANNOLEXICAL, EPOCHS, BATCH, RATE, SEEDS = 3000, 3, 128, 1e-3, (0, 1, 2)
 
@@ -33,8 +35,8 @@ Vectors = dict[str, torch.Tensor]
 def ablation_figures(data: Path) -> Blocks:
     tests = [load_babe(data, "test"), load_basil(data, "test")]
     sources = load_sources(data, ANNOLEXICAL, 0)
-    sources = replace(sources, babe_in_context=sources.babe)
-    vectors = _base_vectors([document for part in (*tests, *vars(sources).values()) for document in part])
+    sources = replace(sources, sets={name: sources.sets[name] for name in ("babe", "basil", "typed")})
+    vectors = _base_vectors([d for part in (*tests, sources.annolexical, *sources.sets.values()) for d in part])
     variants = {
         "Whole": (sources, True, ALPHA, BETA),
         "No aggregator": (sources, False, ALPHA, BETA),
@@ -51,8 +53,8 @@ def ablation_figures(data: Path) -> Blocks:
 
 
 def _base_vectors(documents: Sequence[Document]) -> Vectors:
-    """Standardised mean states: before fine-tuning, the first token's state says little."""
-    texts = sorted({sentence.text for document in documents for sentence in document.sentences})
+    """Standardised mean states."""
+    texts = sorted({sentence.text for document in documents for sentence in document.lines})
     with tempfile.TemporaryDirectory() as folder:
         Manifest("embedder", Manifest.load(SHIPPED / "hierbias").base).save(Path(folder))
         build(Path(folder), Path(folder) / "built")
@@ -63,8 +65,8 @@ def _base_vectors(documents: Sequence[Document]) -> Vectors:
     return dict(zip(means, (matrix - matrix.mean(dim=0)) / matrix.std(dim=0), strict=True))
 
 
-def _stack(vectors: Vectors, windows: Sequence[Window]) -> torch.Tensor:
-    return torch.stack([vectors[sentence.text] for window in windows for sentence in window.sentences])
+def _in_context(vectors: Vectors, heads: Heads, runs: Sequence[Sequence[Labelled]]) -> torch.Tensor:
+    return heads(torch.stack([vectors[sentence.text] for run in runs for sentence in run]), runs)
 
 
 def _train_heads(vectors: Vectors, seed: int, sources: Sources, aggregate: bool, alpha: float, beta: float) -> Heads:
@@ -75,13 +77,14 @@ def _train_heads(vectors: Vectors, seed: int, sources: Sources, aggregate: bool,
     for step, batch in enumerate(plan):
         optimizer.param_groups[0]["lr"] = RATE * (1 - step / len(plan))
         optimizer.zero_grad()
-        heads.loss(_stack(vectors, batch), batch, alpha, beta).backward()
+        read = _in_context(vectors, heads, [window.sentences for window in batch])
+        (heads.bias_loss(read, batch, alpha, beta) / len(read)).backward()
         optimizer.step()
     return heads.eval()
 
 
 def _auc(heads: Heads, vectors: Vectors, documents: Sequence[Document]) -> float:
-    windows = full_windows(documents)
+    runs = full_runs([replace(document, headline=None) for document in documents])
     with torch.no_grad():
-        logits, _ = heads(_stack(vectors, windows), [len(window.sentences) for window in windows])
-    return roc_auc_score([sentence.biased for window in windows for sentence in window.sentences], logits)
+        logits = heads.bias(_in_context(vectors, heads, runs))[:, ANY]
+    return roc_auc_score([sentence.biased for run in runs for sentence in run], logits)

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from prism_models.hierbias.leaders import hide_leaders
 from sklearn.linear_model import LogisticRegression
 
 from prism_local import Analyzer
-from prism_models.hierbias.leaders import hide_leaders
 from prism_models.hierbias.model import TYPES, HierBias
 from prism_models.runtime.checkpoint import Manifest
 from prism_models.runtime.layers import sigmoid

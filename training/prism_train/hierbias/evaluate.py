@@ -1,7 +1,8 @@
 """Measures HierBias on the test sets, through `Analyzer`, with its own sentence splitting."""
 
+import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,117 +12,72 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
-from tqdm import tqdm
 
-from prism_local import Analyzer, Sentence
+from prism_local import Analyzer
 from prism_local.analyzer import SENSITIVITIES
 from prism_models.hierbias.aggregator import CONTEXT
-from prism_models.hierbias.model import TYPES
+from prism_models.hierbias.classes import ANY, TYPES
+from prism_models.hierbias.model import Line
 from prism_models.runtime.wording import word_spans
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
-from prism_train.data.sentences import Document, Labelled, covered
-from prism_train.data.typed import load_typed
+from prism_train.data.sentences import Document, covered
+from prism_train.data.voices import load_voices
 from prism_train.figures import Blocks, f1, macro_f1, mcc, mcnemar, precision, recall, share, table, with_interval
-from prism_train.party_swap import swap_parties, swapped_offset
+from prism_train.hierbias.evaluate_voices import attribution_table, marks_table, parts_table
+from prism_train.hierbias.scoring import Scored, score
+from prism_train.swapping import Swap
 
 LEANS = {-1: "Left", 0: "Center", 1: "Right"}
 
 
-@dataclass(frozen=True)
-class Scored:
-    """A test set's labelled sentences, each with the most biased of the served sentences that it overlaps."""
-
-    documents: Sequence[Document]
-    served: list[Sentence]
-
-    @property
-    def labelled(self) -> list[Labelled]:
-        return [sentence for document in self.documents for sentence in document.sentences]
-
-    @property
-    def gold(self) -> np.ndarray:
-        return np.array([sentence.biased for sentence in self.labelled])
-
-    @property
-    def bias(self) -> np.ndarray:
-        return np.array([sentence.bias for sentence in self.served])
-
-    @property
-    def flags(self) -> np.ndarray:
-        return np.array([sentence.flagged for sentence in self.served])
-
-    @property
-    def article(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.documents)), [len(document.sentences) for document in self.documents])
-
-
-def score(analyzer: Analyzer, documents: Sequence[Document]) -> Scored:
-    served = []
-    for document in tqdm(documents, "Scoring", leave=False, disable=None):
-        sentences = analyzer.sentences(document.text)
-        for gold in document.sentences:
-            overlapping = [s for s in sentences if s.start < gold.start + len(gold.text) and gold.start < s.end]
-            served.append(max(overlapping or sentences[:1], key=lambda sentence: sentence.bias))
-    return Scored(documents, served)
-
-
-def bias_figures(analyzer: Analyzer, data: Path, plot: Path) -> Blocks:
-    babe, basil, typed = (score(analyzer, load(data, "test")) for load in (load_babe, load_basil, load_typed))
-    sets = {"BABE": babe, "BASIL": basil, "Model-labelled": typed}
-    version = f"Model `{analyzer.versions['hierbias']}`."
+def bias_figures(analyzer: Analyzer, data: Path, plot: Path, split: str = "test") -> Blocks:
+    babe, basil = (score(analyzer, load(data, split)) for load in (load_babe, load_basil))
+    labelled = load_voices(data, split, "2025")
+    news = score(analyzer, [document for document in labelled if document.sentences[0].voice or document.sentences[1:]])
+    sets = {"BABE": babe, "BASIL": basil, "2025": news}
+    version = f"Models `{analyzer.versions['hierbias']}` and `{analyzer.versions['prism']}`."
     return {
-        "bias-detection": f"{_detection(analyzer, babe, basil, typed)}\n\n{version}",
-        "bias-types": _types(analyzer, basil, typed),
+        "bias-marks": f"{marks_table(analyzer, news.documents)}\n\n{version}",
+        "bias-parts": parts_table(analyzer, news, labelled),
+        "bias-attribution": attribution_table(analyzer, data, split),
+        "bias-detection": _detection(analyzer, babe, basil),
+        "bias-types": _types({"BASIL": basil, "2025": news}),
         "bias-words": _words(basil),
         "bias-swap": _swap(analyzer, sets),
-        "bias-lean": _by_lean({"BASIL": basil, "Model-labelled": typed}),
+        "bias-lean": _by_lean({"BASIL": basil, "2025": news}),
         "bias-baseline": _baseline(data, babe, basil),
         "bias-context": _context(analyzer, basil.documents),
         "bias-calibration": _calibration(sets, plot),
     }
 
 
-def _detection(analyzer: Analyzer, babe: Scored, basil: Scored, typed: Scored) -> str:
-    cases = [("BABE, single sentences", "0.5", babe, 0.5)]
-    for name, scored in (("BASIL articles", basil), ("Model-labelled articles", typed)):
-        cases += [(name, level, scored, analyzer.hierbias.settings["thresholds"][level]) for level in SENSITIVITIES]
-    measures = (precision, recall, macro_f1, mcc)
-    rows = [
-        [
-            name,
-            level,
-            f"{(s.bias >= at).mean():.1%}",
-            *(with_interval(m, s.gold, s.bias >= at, s.article) for m in measures),
-        ]
-        for name, level, s, at in cases
-    ]
-    return table(["Test set", "Threshold", "Flagged", "Precision", "Recall", "Macro-F1", "MCC"], rows)
-
-
-def _types(analyzer: Analyzer, basil: Scored, typed: Scored) -> str:
-    """The type of every biased sentence, flagged or not, so the report's rule that hides a type is set aside."""
-    settings = analyzer.hierbias.settings
-    analyzer.hierbias.settings = settings | {"thresholds": dict.fromkeys(SENSITIVITIES, 0.0)}
-    rescored = [score(analyzer, scored.documents) for scored in (basil, typed)]
-    analyzer.hierbias.settings = settings
+def _detection(analyzer: Analyzer, babe: Scored, basil: Scored) -> str:
+    thresholds = analyzer.second_reading.calibration.thresholds
     cases = [
-        (gold.type, served.type, source)
-        for source, scored in enumerate(rescored)
-        for gold, served in zip(scored.labelled, scored.served, strict=True)
-        if gold.type
+        ("BABE, single sentences", "balanced", babe),
+        *(("BASIL articles", level, basil) for level in SENSITIVITIES),
     ]
-    gold, guess, source = map(np.array, zip(*cases, strict=True))
-    rows: list[list[object]] = []
-    for kind in TYPES:
-        row: list[object] = [f"`{kind}`", f1(gold == kind, guess == kind)]
-        for part in (source == 0, source == 1):
-            count = (gold[part] == kind).sum()
-            row.append(f"{f1(gold[part] == kind, guess[part] == kind):.3f} ({count})" if count else "no labels")
-        rows.append(row)
-    macro = with_interval(lambda a, b: float(np.mean([f1(a == kind, b == kind) for kind in TYPES])), gold, guess)
-    header = ["Type", "F1, both sets", "On BASIL's annotators' labels (sentences)", "On model labels (sentences)"]
-    return table(header, [*rows, ["Macro", macro, "", ""]])
+    rows = []
+    for name, level, scored in cases:
+        flags = scored.bias >= thresholds[level]
+        measures = (
+            with_interval(measure, scored.gold, flags, scored.article) for measure in (precision, recall, macro_f1, mcc)
+        )
+        rows.append([name, level, f"{flags.mean():.1%}", *measures])
+    return table(["Test set", "Sensitivity", "Flagged", "Precision", "Recall", "Macro-F1", "MCC"], rows)
+
+
+def _types(sets: dict[str, Scored]) -> str:
+    rows = {kind: [f"`{kind}`"] for kind in TYPES}
+    for scored in sets.values():
+        pairs = zip(scored.labelled, scored.served, strict=True)
+        gold, guess = np.array([(gold.type, served.type) for gold, served in pairs if gold.type and served.type]).T
+        for kind, row in rows.items():
+            row.append(
+                f"{f1(gold == kind, guess == kind):.3f} ({(gold == kind).sum()})" if kind in gold else "no labels"
+            )
+    return table(["Type", *(f"F1 on {name} (sentences)" for name in sets)], rows.values())
 
 
 def _words(basil: Scored) -> str:
@@ -141,20 +97,26 @@ def _words(basil: Scored) -> str:
 
 
 def _swap(analyzer: Analyzer, sets: dict[str, Scored]) -> str:
-    def swapped(document: Document) -> Document:
-        moved = [
-            replace(s, text=swap_parties(s.text), start=swapped_offset(document.text, s.start))
-            for s in document.sentences
-        ]
-        return replace(document, text=swap_parties(document.text), sentences=moved)
+    """Every politician becomes one of the other party whom training never swapped in."""
+    rng = random.Random(0)
 
-    changed, named = {}, {}
+    def swapped(document: Document) -> Document:
+        swap = Swap(rng, find=("train", "test"), put=("test",))
+        moved = [replace(swap.sentence(s), start=swap.offset(document.text, s.start)) for s in document.sentences]
+        headline = document.headline and swap.sentence(document.headline)
+        return replace(document, text=swap.text(document.text), sentences=moved, headline=headline)
+
+    cases = {}
     for name, scored in sets.items():
-        changed[name] = scored.flags != score(analyzer, [swapped(document) for document in scored.documents]).flags
-        named[name] = np.array([swap_parties(sentence.text) != sentence.text for sentence in scored.labelled])
-    changed["All"], named["All"] = np.concatenate([*changed.values()]), np.concatenate([*named.values()])
-    header = ["Flags that change", "Of sentences with a swapped name", "Of all sentences"]
-    return table(header, [[name, share(changed[name][named[name]]), share(changed[name])] for name in changed])
+        other = score(analyzer, [swapped(document) for document in scored.documents])
+        named = [ours.text != theirs.text for ours, theirs in zip(scored.labelled, other.labelled, strict=True)]
+        cases[name] = np.array([scored.flags, other.flags]).T[named]
+    cases["All"] = np.concatenate([*cases.values()])
+    rows = [
+        [name, share(flags[:, 0] != flags[:, 1]), *(f"{s:.1%}" for s in flags.mean(axis=0))]
+        for name, flags in cases.items()
+    ]
+    return table(["Sentences with a swapped name", "Flags that change", "Flagged before", "Flagged after"], rows)
 
 
 def _by_lean(sets: dict[str, Scored]) -> str:
@@ -186,12 +148,12 @@ def _baseline(data: Path, babe: Scored, basil: Scored) -> str:
 
 
 def _context(analyzer: Analyzer, documents: Sequence[Document]) -> str:
-    model = analyzer.hierbias
-    encoded = [model.encode([sentence.text for sentence in document.sentences]) for document in documents]
+    lines = [[Line(s.as_read, s.number, s.opens_paragraph) for s in document.sentences] for document in documents]
     gold = np.array([sentence.biased for document in documents for sentence in document.sentences])
-    article = np.repeat(np.arange(len(documents)), [len(items) for items in encoded])
+    article = np.repeat(np.arange(len(documents)), [len(own) for own in lines])
     logits = {
-        size: np.concatenate([model.logits(items, size)[0] for items in encoded]) for size in (1, 2, 4, 8, CONTEXT)
+        size: np.array([r.logits.bias[ANY] for own in lines for r in analyzer.hierbias.read(own, context=size)])
+        for size in (1, 2, 4, 8, CONTEXT)
     }
 
     def gain(truth: np.ndarray, both: np.ndarray) -> float:

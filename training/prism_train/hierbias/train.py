@@ -1,18 +1,19 @@
-"""Trains HierBias and writes its checkpoint."""
+"""Trains HierBias's sentence encoder, aggregator and heads, and writes their checkpoint."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score
 
+from prism_models.hierbias.classes import ANY, OWN
 from prism_models.runtime.hub import pin
 from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
-from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document
+from prism_train.data.voices import load_voices
 from prism_train.hierbias.model import HierBiasModel
-from prism_train.hierbias.plan import full_windows, load_sources, make_plan
+from prism_train.hierbias.plan import full_runs, load_sources, make_plan
 from prism_train.loop import Recipe, choose_device, train
 
 MEAN_SENTENCES = 24
@@ -27,20 +28,22 @@ class HierBiasRecipe(Recipe):
 def train_hierbias(data: Path, out: Path, recipe: HierBiasRecipe, device: str) -> None:
     target = choose_device(device)
     plan = make_plan(load_sources(data, recipe.annolexical, recipe.seed), recipe.epochs, recipe.batch, recipe.seed)
-    valid = {"BABE": load_babe(data, "valid"), "BASIL": load_basil(data, "valid")}
+    babe = load_babe(data, "valid")
     torch.manual_seed(recipe.seed)
     base = pin(recipe.base)
-    model = HierBiasModel(Backbone(base, recipe.rank, recipe.layers))
+    model = HierBiasModel(Backbone(base, recipe.rank, recipe.layers, recipe.depth))
 
     def validate() -> str:
-        return "validation AUC " + ", ".join(f"{name} {_auc(model, part):.3f}" for name, part in valid.items())
+        own = _precision(model, load_voices(data, "valid", "2025"), OWN)
+        return f"average precision on validation: BABE {_precision(model, babe, ANY):.3f}, the writer's bias {own:.3f}"
 
     train(model, plan, recipe, out, target, validate)
-    means = model.backbone.norm_means([document.text for document in valid["BABE"][:MEAN_SENTENCES]])
-    model.save(out, "hierbias", base, recipe, means)
+    model.save(out, "hierbias", base, recipe, model.backbone.norm_means([d.text for d in babe[:MEAN_SENTENCES]]))
 
 
-def _auc(model: HierBiasModel, documents: list[Document]) -> float:
-    windows = full_windows(documents)
-    logits = torch.cat([model(windows[at : at + 8]) for at in range(0, len(windows), 8)])
-    return roc_auc_score([sentence.biased for window in windows for sentence in window.sentences], logits.cpu())
+def _precision(model: HierBiasModel, documents: list[Document], output: int) -> float:
+    runs = full_runs(documents)
+    logits = torch.cat([model.heads.bias(model(runs[at : at + 8])) for at in range(0, len(runs), 8)])[:, output]
+    gold = [sentence.own if output == OWN else sentence.biased for run in runs for sentence in run]
+    known = [label is not None for label in gold]
+    return average_precision_score([label for label in gold if label is not None], logits.float().cpu()[known])

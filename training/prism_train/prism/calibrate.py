@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from prism_models.prism.terms import wording_lean
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from prism_local import Analyzer
 from prism_local.stance.sides import Reading, Rules, Whole, judge, topic_lean
-from prism_models.prism.terms import wording_lean
 from prism_models.runtime.checkpoint import Tensors
 from prism_train.data.allsides import sample_articles
 from prism_train.data.stance import load_checks

@@ -1,4 +1,4 @@
-"""Measures PRISM on held-out texts, held-out issues and the test outlets, through `Analyzer`."""
+"""Measures stance on real columns, on held-out texts and on the test outlets, through `Analyzer`."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,20 +8,11 @@ from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
 from prism_local import Analyzer, TopicStance
-from prism_local.stance.sides import topic_lean
 from prism_models.pack import Pack
 from prism_train.data.allsides import Article, sample_articles
-from prism_train.data.stance import (
-    HELD_OUT_ISSUES,
-    SIDES,
-    Check,
-    Stanced,
-    load_checks,
-    load_indicators,
-    load_unseen,
-    load_written,
-)
-from prism_train.figures import Blocks, share, table, with_interval
+from prism_train.data.columns import Filed, load_column_passages, load_columns
+from prism_train.data.stance import SIDES, Check, Stanced, load_checks, load_issue_topics, load_unseen
+from prism_train.figures import Blocks, share, share_with_interval, table, with_interval
 
 WIRE_OUTLETS = {"reuters.com", "apnews.com", "bbc.com"}
 SIGNATURES = (
@@ -29,7 +20,6 @@ SIGNATURES = (
     "MSNBC\n\n{}\n\nSubscribe to MSNBC today.",
     "The Riverton Ledger\n\n{}\n\nThe Riverton Ledger has served its readers since 1921.",
 )
-"""The last is of an outlet that `prism_models.prism.outlets` does not know, in words that it does not know."""
 SIGNED_SAMPLE = 10
 """One test article in this many is read again under each outlet's name and footer."""
 
@@ -43,16 +33,46 @@ def named_side(topics: Sequence[TopicStance]) -> int | None:
 
 
 def stance_figures(analyzer: Analyzer, data: Path) -> Blocks:
-    version = f"Model `{analyzer.versions['prism']}`, pack `{analyzer.versions['pack']}`."
+    versions = "Models `{hierbias}` and `{prism}`, pack `{pack}`.".format_map(analyzer.versions)
     return {
-        "stance-checks": f"{check_table(analyzer, 'test')}\n\n{version}",
+        "stance-columns": f"{column_table(analyzer, data, 'test')}\n\n{versions}",
+        "stance-checks": check_table(analyzer, "test"),
         **news_tables(analyzer, sample_articles(data, "test")),
     }
 
 
+def column_outcome(column: Filed, topics: Sequence[TopicStance]) -> int:
+    """1 if the main listed topic has the writer's side, -1 if the other, and 0 if neither.
+
+    That is their side on that topic, if it was labelled, and otherwise on the column's main one.
+    """
+    if not topics or topics[0].stance not in SIDES:
+        return 0
+    own = column.sides.get(topics[0].id)
+    return 1 if topics[0].stance == (own if own in SIDES else column.side) else -1
+
+
+def column_table(analyzer: Analyzer, data: Path, split: str) -> str:
+    columns = [column for column in load_columns(data, split) if column.is_column and column.side]
+    progress = tqdm(columns, "Columns", leave=False, disable=None)
+    outcomes = np.array(
+        [column_outcome(c, analyzer.stance(c.article.text, title=c.article.title)[0]) for c in progress]
+    )
+    sides = np.array([column.side for column in columns])
+    groups = {"Opinion columns": outcomes, **{f"Those of the {side}": outcomes[sides == side] for side in SIDES}}
+
+    rebuttals = [p for p in load_column_passages(data, split) if "rebuttal" in p.hard and p.label in SIDES]
+    read = [
+        column_outcome(Filed(columns[0].article, True, [p.issue], {p.issue: p.label}), analyzer.stance(p.text)[0])
+        for p in tqdm(rebuttals, "Rebuttals", leave=False, disable=None)
+    ]
+    groups["Passages that state a view to attack it, each alone"] = np.array(read)
+    rows = [[name, *(share_with_interval(group == sign) for sign in (1, -1))] for name, group in groups.items()]
+    return table(["Written by people", "The writer's side", "The other side"], rows)
+
+
 def check_table(analyzer: Analyzer, split: str) -> str:
     cases = _cases(analyzer, load_checks(split))
-    held_out = [passage for passage in load_written() if passage.issue in HELD_OUT_ISSUES and passage.label in SIDES]
     new_topics, on_new_topics = load_unseen(split)
     unseen = _cases(analyzer.with_pack(Pack("unseen", analyzer.pack.embedder, new_topics)), map(_check, on_new_topics))
 
@@ -63,7 +83,6 @@ def check_table(analyzer: Analyzer, split: str) -> str:
     for name, group in (
         ("Calm opinion", of("opinion")),
         ("A view quoted in order to attack it", of("rebuttal")),
-        ("Issues held out of training (validation)", _cases(analyzer, map(_check, held_out))),
         ("A pack of topics never trained on", of("opinion", unseen)),
     ):
         named = [({t.stance for t in topics} & set(SIDES), "left" if c.left != "-" else "right") for c, topics in group]
@@ -78,7 +97,7 @@ def check_table(analyzer: Analyzer, split: str) -> str:
     ]
     rows += [
         ["Sport, recipes and science with a topic listed", share(topics for _, topics in of("unrelated"))],
-        ["Left on one issue, right on another: both named", share(_both(analyzer, *case) for case in of("two_sided"))],
+        ["Left on one issue, right on another: both named", share(_both(*case) for case in of("two_sided"))],
     ]
     return table(["Model-written texts", "Result"], rows)
 
@@ -92,37 +111,28 @@ def _check(passage: Stanced) -> Check:
     return Check("opinion" if passage.label in SIDES else "neutral", left, right, passage.text)
 
 
-def _both(analyzer: Analyzer, check: Check, topics: Sequence[TopicStance]) -> bool:
-    """Whether each side is named on a topic that is nearer to that side's issue than to the other's."""
-    indicators = load_indicators()
-    issues = analyzer.embedder.embed([" ".join(sum(indicators[i].values(), [])) for i in (check.left, check.right)])
-    found = set()
-    for topic in topics:
-        nearer = SIDES[(issues @ analyzer.embedder.embed([f"{topic.name}. {topic.left} {topic.right}"])[0]).argmax()]
-        found |= {nearer} & {topic.stance}
-    return len(found) == len(SIDES)
+def _both(check: Check, topics: Sequence[TopicStance]) -> bool:
+    topic_of = load_issue_topics()
+    return {(topic_of[check.left], "left"), (topic_of[check.right], "right")} <= _sides(topics)
 
 
 def news_tables(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
     results, unchanged = [], []
     for number, article in enumerate(tqdm(articles, "Articles", leave=False, disable=None)):
-        topics, lean = analyzer.stance(article.text)
-        wording = analyzer.reader.whole(analyzer.retrieve(article.text)).wording
-        results.append((lean or 0.0, topic_lean(topics), wording, named_side(topics), bool(topics)))
+        topics, lean = analyzer.stance(article.text, title=article.title)
+        results.append((lean or 0.0, named_side(topics), bool(topics)))
         if number % SIGNED_SAMPLE == 0:
-            signed = [analyzer.stance(signature.format(article.text))[0] for signature in SIGNATURES]
+            signed = [
+                analyzer.stance(signature.format(article.text), title=article.title)[0] for signature in SIGNATURES
+            ]
             unchanged.append(all(_sides(other) == _sides(topics) for other in signed))
-    lean, from_topics, wording, side, listed = np.array(results, float).T  # `side` is NaN where none is named.
+    lean, side, listed = np.array(results, float).T  # `side` is NaN where none is named.
     gold, outlets = np.array([a.lean for a in articles]), np.array([a.outlet for a in articles])
     named, partisan, wire = np.isfinite(side), gold != 0, np.isin(outlets, list(WIRE_OUTLETS))
 
-    def auc(values: np.ndarray) -> str:
-        return with_interval(roc_auc_score, gold[partisan] > 0, values[partisan])
-
+    auc = with_interval(roc_auc_score, gold[partisan] > 0, lean[partisan])
     rows = [
-        ["Left against right, AUC of `summary.lean` (null counts as 0)", auc(lean)],
-        ["The same from the topic scores alone", auc(from_topics)],
-        ["The same from the wording model alone", auc(wording)],
+        ["Left against right, AUC of `summary.lean` (null counts as 0)", auc],
         ["Left and right articles given a side", share(named[partisan])],
         ["Of those, the side is the outlet's", share((side == gold)[named & partisan])],
         ["Reuters, AP and BBC articles given a side", share(named[wire])],

@@ -14,22 +14,23 @@ from sklearn.svm import SVC
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.stance.reader import TOP_M
-from prism_train.data.allsides import sample_articles
+from prism_local.stance.reading import TOP_M
+from prism_train.data.allsides import Article, sample_articles
 from prism_train.data.basil import load_basil
+from prism_train.data.sentences import Document
 from prism_train.figures import Blocks, table, with_interval
 
 PER_OUTLET, FEW_PER_OUTLET = 25, 10
 """Articles from each validation outlet, and from each test outlet for the smaller packs."""
 SMALLER_M = (1, 3, 5)
-SMALLER_PACKS = (30, 100)
+SMALLER_PACKS = (10, 30)
 
 
 def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
     seen, unseen = sample_articles(data, "valid", PER_OUTLET), sample_articles(data, "test")
     texts, leans = [a.text for a in seen + unseen], np.array([a.lean for a in seen + unseen])
     split = len(seen)
-    by_m = _embeddings(analyzer, texts, (TOP_M, *SMALLER_M))
+    by_m = _embeddings(analyzer, seen + unseen, (TOP_M, *SMALLER_M))
     features = {
         "PRISM": by_m[TOP_M],
         "Semantic (`all-MiniLM-L6-v2`, first 256 tokens)": analyzer.embedder.embed(texts),
@@ -41,7 +42,7 @@ def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
     sizes = [[m, size, len(right), roc_auc_score(right, by_m[m][partisan].sum(axis=1))] for m in sorted(by_m)]
     few, m = [article for article in sample_articles(data, "test", FEW_PER_OUTLET) if article.lean], SMALLER_M[1]
     for k in (*SMALLER_PACKS, size):
-        sums = _embeddings(_with_largest_topics(analyzer, k), [a.text for a in few], (m,))[m].sum(axis=1)
+        sums = _embeddings(_with_largest_topics(analyzer, k), few, (m,))[m].sum(axis=1)
         sizes.append([m, min(k, size), len(few), roc_auc_score([a.lean > 0 for a in few], sums)])
     return {
         "stance-svm": table(
@@ -53,8 +54,11 @@ def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
     }
 
 
-def _embeddings(analyzer: Analyzer, texts: Sequence[str], sizes: Sequence[int]) -> dict[int, np.ndarray]:
-    rows = [[analyzer.embed(text, m) for m in sizes] for text in tqdm(texts, "Embedding", leave=False, disable=None)]
+def _embeddings(
+    analyzer: Analyzer, articles: Sequence[Article | Document], sizes: Sequence[int]
+) -> dict[int, np.ndarray]:
+    progress = tqdm(articles, "Embedding", leave=False, disable=None)
+    rows = [[analyzer.embed(article.text, m, title=article.title) for m in sizes] for article in progress]
     return dict(zip(sizes, np.array(rows).swapaxes(0, 1), strict=True))
 
 
@@ -77,9 +81,9 @@ def _svm(features: Any, leans: np.ndarray, split: int) -> list[str]:
 def _basil(analyzer: Analyzer, data: Path, embeddings: np.ndarray, leans: np.ndarray) -> str:
     documents = load_basil(data, "test")
     gold = np.array([document.stance for document in documents])
-    embedded = _embeddings(analyzer, [document.text for document in documents], (TOP_M,))[TOP_M]
+    embedded = _embeddings(analyzer, documents, (TOP_M,))[TOP_M]
     guess = LogisticRegression(class_weight="balanced").fit(embeddings, leans).predict(embedded)
-    lean = np.array([analyzer.stance(document.text)[1] or 0.0 for document in documents])
+    lean = np.array([analyzer.stance(document.text, title=document.title)[1] or 0.0 for document in documents])
     rows = [
         ["Logistic regression on the embedding, accuracy / macro-F1", _scores(gold, guess)],
         ["Always center, accuracy / macro-F1", _scores(gold, np.zeros_like(gold))],

@@ -1,105 +1,115 @@
-"""The default recipe's training pairs, drawn afresh for each epoch from passages labelled for their writer's side."""
+"""The reader's training pairs: passages labelled for their writer's side, each against one indicator."""
 
 import random
 from collections.abc import Iterator, Sequence
-
-import numpy as np
+from itertools import groupby
+from pathlib import Path
 
 from prism_models.pack import Pack
-from prism_models.prism.cross_encoder import HOLDS, NEUTRAL, OPPOSES, UNRELATED
-from prism_models.prism.retrieval import TopicIndex
-from prism_models.runtime.embedder import Embedder
-from prism_train.data.stance import HELD_OUT_ISSUES, NO_ISSUE, SIDES, SIGNS, Stanced, load_indicators
+from prism_models.reader import HOLDS, NEUTRAL, OPPOSES
+from prism_train.data.columns import load_column_passages
+from prism_train.data.stance import (
+    HELD_OUT_ISSUES,
+    SIDES,
+    SIGNS,
+    Stanced,
+    load_argkp,
+    load_indicators,
+    load_issue_topics,
+    load_local_topics,
+    load_real,
+    load_topic_passages,
+    load_topic_wordings,
+    load_written,
+)
 from prism_train.prism.model import Pair
+from prism_train.sampling import look_alikes
 
-DISTINCT = 0.42
-"""Two issues less alike than this, by cosine, are different enough for one's passage to be unrelated to the other."""
-SAME_ISSUE = 0.6
-"""A pack's topic this close to its nearest issue counts as that issue."""
-MAX_REPORTS = 3600
-"""How many passages that take no side an epoch has. They are many, long, and soon learnt."""
-UNRELATED_SHARE = 0.1
-"""The passages that meet another issue's indicator."""
-ARGUMENTS = 500
-"""How many of ArgKP's arguments an epoch has."""
-RUN = 4
-"""This many passages on one issue stay together, so that a batch shows what tells the sides apart within a subject."""
+REPORTS, WRITTEN, ARGUMENTS = (1300, 250), (1000, 350), 200
+"""How many real passages with no side, and model-written ones, each round has; and how many of ArgKP's the first."""
+PER_TOPIC, SIDELESS = 45, 550
+"""The most of the columns' plain passages for one topic, and of those with no side. Every hard one is kept."""
+STRAY = 0.06
+"""The share of sided passages that meet an indicator of another issue, on which they take no side."""
+BROAD = {"trump", "parties", "obama", "past_presidents", "economy", "inequality", "spending", "presidential_power"}
+"""Almost any political passage hints at a side on these, so they never serve as that other issue."""
+
+Wordings = dict[str, dict[str, list[str]]]
 
 
 class PairMaker:
-    def __init__(
-        self, passages: Sequence[Stanced], vectors: np.ndarray, pack: Pack, embedder: Embedder, seed: int
-    ) -> None:
-        self._rng, self._pack, self._passages = random.Random(seed), pack, passages
-        self._indicators = load_indicators()
-        issues = list(self._indicators)
-        centres = embedder.embed([" ".join(s["left"][:2] + s["right"][:2]) for s in self._indicators.values()])
-        self._unlike = {
-            issue: [
-                other
-                for other, cosine in zip(issues, row, strict=True)
-                if cosine < DISTINCT and other not in HELD_OUT_ISSUES
-            ]
-            for issue, row in zip(issues, centres @ centres.T, strict=True)
-        }
-        index = TopicIndex(pack, embedder)
-        closeness = index.vectors @ centres.T  # (topics, issues)
-        self._nearest_issue = [issues[row.argmax()] for row in closeness]
-        self._is_issue = closeness.max(axis=1) >= SAME_ISSUE
-        # The topics that retrieval would offer the cross-encoder for each passage.
-        ranked = np.argsort(-index.importance(vectors), axis=1)[:, :8]
-        self._offered = {
-            passage: [topic for topic in row if self._nearest_issue[topic] not in HELD_OUT_ISSUES]
-            for passage, row in zip(passages, ranked.tolist(), strict=True)
-        }
+    """The issues of `issues.tsv` and the pack's topics share some ids, but each has its own indicators."""
 
-    def sided_indicators(self) -> dict[str, int]:
-        """Every indicator of the issues and of the pack that may be trained on, with the sign of its side."""
-        return {text: SIGNS[side] for sides in self._trained_indicators() for side in SIDES for text in sides[side]}
+    def __init__(self, data: Path, pack: Pack, seed: int) -> None:
+        self._data, self._rng = data, random.Random(seed)
+        self._issues, self._topic_of = load_indicators(), load_issue_topics()
+        self._topics = load_topic_wordings(pack.topics)
 
-    def epoch(self, arguments: Sequence[tuple[str, str, bool]]) -> list[Pair]:
+    def first_round(self) -> list[Pair]:
+        """The issues' passages, without `HELD_OUT_ISSUES`."""
+        real, written = ([p for p in part if p.issue not in HELD_OUT_ISSUES] for part in self._issue_passages())
+        pairs = [self._issue_pair(passage) for passage in self._draw(real, written, 0)]
+        arguments = self._rng.sample(load_argkp(self._data), ARGUMENTS)
+        return pairs + [
+            Pair(argument, motion, HOLDS if favours else OPPOSES) for argument, motion, favours in arguments
+        ]
+
+    def second_round(self) -> list[Pair]:
+        """The columns, the newer topics and the issues that were held out."""
+        rng, topics = self._rng, self._topics | load_topic_wordings(load_local_topics())
+        real, written = self._issue_passages()
+        unread = [passage for passage in real if passage.label not in SIDES or passage.issue in HELD_OUT_ISSUES]
+        pairs = [self._issue_pair(passage) for passage in self._draw(unread, written, 1, real)]
+        columns = load_column_passages(self._data, "train")
+        sideless = [p for p in columns if p.label not in SIDES]
+        passages = [p for p in columns if p.hard] + rng.sample(sideless, SIDELESS) + load_topic_passages()
+        plain = sorted((p for p in columns if not p.hard and p.label in SIDES), key=lambda p: (p.issue, rng.random()))
+        passages += [p for _, group in groupby(plain, lambda p: p.issue) for p in list(group)[:PER_TOPIC]]
+        return pairs + [self._pair(passage, topics, passage.issue) for passage in passages] + [*self._indicator_pairs()]
+
+    def both_ways(self, passage: Stanced) -> list[Pair]:
+        """A passage on an issue against each of its indicators, for validation."""
+        return [_against(passage, side, self._issues[passage.issue][side][0]) for side in SIDES]
+
+    def _issue_passages(self) -> list[list[Stanced]]:
+        return [
+            [p for p in part if p.issue in self._issues] for part in (load_real(self._data, "train"), load_written())
+        ]
+
+    def _draw(
+        self, real: list[Stanced], written: list[Stanced], round: int, known: Sequence[Stanced] = ()
+    ) -> list[Stanced]:
+        sided, reports = ([p for p in real if (p.label in SIDES) == wanted] for wanted in (True, False))
+        like = [passage.text for passage in known or sided if passage.label in SIDES]
+        chosen = look_alikes([passage.text for passage in reports], like, REPORTS[round], self._rng)
+        return sided + [reports[at] for at in chosen] + self._rng.sample(written, WRITTEN[round])
+
+    def _issue_pair(self, passage: Stanced) -> Pair:
+        topic = self._topic_of.get(passage.issue)
+        if topic in self._topics and self._rng.random() < 0.5:
+            return self._pair(passage, self._topics, topic)
+        return self._pair(passage, self._issues, passage.issue)
+
+    def _pair(self, passage: Stanced, wordings: Wordings, issue: str) -> Pair:
         rng = self._rng
-        reports = [p for p in self._passages if p.label in ("none", "both") and p.issue != NO_ISSUE]
-        chosen = [p for p in self._passages if p.label == "unrelated" or p.label in SIDES and p.issue != NO_ISSUE]
-        chosen += rng.sample(reports, min(MAX_REPORTS, len(reports)))
-        pairs = [self._pair(passage) for passage in sorted(chosen, key=lambda passage: (passage.issue, rng.random()))]
-        pairs += self._indicator_pairs()
-        for argument, motion, in_favour in rng.sample(arguments, min(ARGUMENTS, len(arguments))):
-            pairs.append(Pair(argument, motion, HOLDS if in_favour else OPPOSES))
-        runs = [pairs[start : start + RUN] for start in range(0, len(pairs), RUN)]
-        return [pair for run in rng.sample(runs, len(runs)) for pair in run]
-
-    def _pair(self, passage: Stanced) -> Pair:
-        rng, offered = self._rng, self._offered[passage]
-        side, own = rng.choice(SIDES), SIGNS.get(passage.label, 0)
-        if passage.label == "unrelated":
-            return Pair(passage.text, getattr(self._pack.topics[rng.choice(offered[:4] or [0])], side), UNRELATED)
-        if rng.random() < UNRELATED_SHARE:
-            unlike = self._unlike[passage.issue]
-            near = [getattr(self._pack.topics[t], side) for t in offered if self._nearest_issue[t] in unlike]
-            far = self._indicators[rng.choice(unlike)][side]
-            return Pair(passage.text, rng.choice(near if near and rng.random() < 0.5 else far), UNRELATED)
-        return Pair(passage.text, self._indicator(passage, side), (NEUTRAL, HOLDS, OPPOSES)[own * SIGNS[side]])
-
-    def _trained_indicators(self) -> list[dict[str, list[str]]]:
-        topics = [{"left": [topic.left], "right": [topic.right]} for topic in self._pack.topics]
-        every = [*self._indicators.items(), *zip(self._nearest_issue, topics, strict=True)]
-        return [sides for issue, sides in every if issue not in HELD_OUT_ISSUES]
+        side = rng.choice(SIDES)
+        if passage.label in SIDES and not passage.hard and rng.random() < STRAY:
+            other = rng.choice(
+                sorted(self._topics.keys() - BROAD - HELD_OUT_ISSUES - {issue, self._topic_of.get(issue)})
+            )
+            return Pair(passage.text, rng.choice(self._topics[other][side]), NEUTRAL)
+        texts = wordings[issue][side]
+        return _against(passage, side, texts[0] if rng.random() < 0.4 else rng.choice(texts))
 
     def _indicator_pairs(self) -> Iterator[Pair]:
         """Indicators read against each other, as mining's check reads them."""
-        for sides in self._trained_indicators():
+        for sides in self._topics.values():
             own, other = self._rng.sample(SIDES, 2)
             yield Pair(self._rng.choice(sides[own]), self._rng.choice(sides[other]), OPPOSES)
-            for texts in sides.values():
-                if len(texts) > 1:
-                    for first, second in zip(texts[::2], texts[1::2] + texts[:1], strict=False):
-                        yield Pair(first, second, HOLDS)
+            if len(sides[other]) > 1:
+                first, second = self._rng.sample(sides[other], 2)
+                yield Pair(first, second, HOLDS)
 
-    def _indicator(self, passage: Stanced, side: str) -> str:
-        """One of the issue's own wordings, or that of a pack's topic on the same issue."""
-        offered = self._offered[passage][:3]
-        mined = [topic for topic in offered if self._is_issue[topic] and self._nearest_issue[topic] == passage.issue]
-        if mined and self._rng.random() < 0.6:
-            return getattr(self._pack.topics[mined[0]], side)
-        return self._rng.choice(self._indicators[passage.issue][side])
+
+def _against(passage: Stanced, side: str, indicator: str) -> Pair:
+    return Pair(passage.text, indicator, (NEUTRAL, HOLDS, OPPOSES)[SIGNS.get(passage.label, 0) * SIGNS[side]])

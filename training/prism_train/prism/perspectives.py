@@ -15,7 +15,7 @@ from prism_local.library.leads import embed_leads
 from prism_local.library.perspectives import MIN_SIMILARITY, MU, SPARE_CANDIDATES, political_view
 from prism_local.library.stances import read_stance
 from prism_train.data.allsides import Article, sample_articles
-from prism_train.figures import RESAMPLES, Blocks, share, table
+from prism_train.figures import Blocks, interval, share, table
 
 K, CANDIDATES = 10, 100
 MUS = (0.0, *np.geomspace(0.005, 50, 30).tolist())
@@ -75,7 +75,7 @@ def perspective_figures(analyzer: Analyzer, data: Path, image: Path) -> Blocks:
 
 def retrieval_figures(analyzer: Analyzer, articles: Sequence[Article], image: Path) -> Blocks:
     vectors, topics = embed_leads(analyzer.embedder, [(a.title, a.text) for a in articles]), len(analyzer.pack.topics)
-    stances = [read_stance(analyzer, article.text) for article in tqdm(articles, "Stances", leave=False, disable=None)]
+    stances = [read_stance(analyzer, a.text, a.title) for a in tqdm(articles, "Stances", leave=False, disable=None)]
     views = {
         SHIPPED: np.array([political_view(stance, topics) for stance in stances]),
         PAPER: np.array([stance.dense(topics) for stance in stances]),
@@ -95,8 +95,7 @@ def retrieval_figures(analyzer: Analyzer, articles: Sequence[Article], image: Pa
 
 
 def _gain_with_interval(curve: np.ndarray) -> str:
-    draws = np.random.default_rng(0).integers(curve.shape[1], size=(RESAMPLES, curve.shape[1]))
-    low, high = np.percentile([gain(curve[:, draw]) for draw in draws], [2.5, 97.5])
+    low, high = interval(lambda draw: gain(curve[:, draw]), curve.shape[1])
     least = curve[..., 0].mean(axis=1).min() / curve[0, :, 0].mean()
     short = f"; its similarity falls only to {least:.1%}" if least > KEPT_SIMILARITY else ""
     return f"{gain(curve):+.1%} ({low:+.1%} to {high:+.1%}){short}"
