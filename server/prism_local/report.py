@@ -27,7 +27,26 @@ class Sentence:
     words: list[Span]
     """The words responsible; empty unless flagged, and may be empty then too."""
     quoted: bool
-    """Whether the bias, if any, lies in somebody's quoted words. Never clears `flagged`."""
+    """Whether `voice` is `quoted`."""
+    voice: str = "writer"
+    """`writer`, `quoted` or `reported`: whose words it is, or if it is flagged, whose the bias is."""
+    speaker: str | None = None
+    """Who is quoted or reported, if that is known."""
+    in_article: bool = True
+    """False for readers' comments, teasers and appeals, which count for nothing."""
+
+    @property
+    def marked(self) -> bool:
+        return self.flagged and self.voice == "writer"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    named: bool
+    """False for "officials" or "people familiar with the matter"."""
+    sentences: list[int]
+    """Indexes into `Report.sentences`."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +60,9 @@ class TopicStance:
     """Right minus left, from -1 to 1, given even when no side is named."""
     stance: Stance
     evidence: list[int]
-    """Indexes into `Report.sentences`."""
+    """Indexes into `Report.sentences`: those that argue the side, or with no side, those most about the topic."""
+    strongest: int | None = None
+    """The one of `evidence` that argues the side most plainly. None with no side."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +73,9 @@ class Summary:
     biased_share: float = 0.0
     """The share of the sentences in the writer's own voice that are flagged."""
     lean: float | None = None
-    """From -1 (left) to 1 (right), or None when there is no topic."""
+    """The topics' scores, averaged by relevance. None when there is no topic."""
+    marked: int = 0
+    """Sentences that are flagged in the writer's voice."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +92,12 @@ class Report:
     summary: Summary = Summary()
     problem: str | None = None
     """Why the status is `error`."""
+    headline: Sentence | None = None
+    """The title as a sentence. Its offsets count in `title`."""
+    sources: list[Source] = field(default_factory=list)
+    """Who is heard, the most heard first."""
+    quotations: list[Span] = field(default_factory=list)
+    """The block quotations and embedded posts that the page's markup showed, or that the caller gave."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

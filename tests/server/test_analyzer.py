@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from prism_models.prism.cross_encoder import HOLDS
 
 from prism_local import Analyzer, InputError
 from prism_local.analyzer import SENSITIVITIES
@@ -15,7 +16,6 @@ from prism_local.text import document
 from prism_local.text.document import MAX_SENTENCES, MAX_TEXT_CHARS
 from prism_local.text.passages import Passage
 from prism_models.pack import Pack, Topic
-from prism_models.prism.cross_encoder import HOLDS
 
 LOADED = "The corrupt mayor rammed through her disastrous, idiotic scheme to please her greedy cronies."
 PLAIN = "The council will meet again on Tuesday at 7 p.m."

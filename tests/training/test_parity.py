@@ -2,9 +2,9 @@
 
 import numpy as np
 import torch
+from prism_models.hierbias.leaders import hide_leaders
 
 from prism_models.hierbias.aggregator import CONTEXT
-from prism_models.hierbias.leaders import hide_leaders
 from prism_models.runtime.checkpoint import SHIPPED, Manifest
 from prism_models.runtime.layers import sigmoid, softmax
 from prism_train.backbone import Backbone

@@ -1,6 +1,7 @@
 import pytest
 import torch
 from click.testing import CliRunner
+from prism_train.party_swap import swap_parties, swapped_offset
 
 from prism_local import Analyzer, PrismError
 from prism_models.runtime.checkpoint import Manifest
@@ -12,7 +13,6 @@ from prism_train.data.sentences import Labelled
 from prism_train.data.stance import load_training
 from prism_train.evaluate import fill_blocks
 from prism_train.hierbias.model import Heads, HierBiasModel, Window
-from prism_train.party_swap import swap_parties, swapped_offset
 
 PLAIN, LOADED = "The council met on Monday.", "What a vile scheme."
 SENTENCES = [Labelled(PLAIN, False, None, ()), Labelled(LOADED, True, "loaded_language", ((7, 11),))]

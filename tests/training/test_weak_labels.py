@@ -1,6 +1,6 @@
 import torch
-
 from prism_models.prism.cross_encoder import HOLDS, UNRELATED
+
 from prism_models.runtime.hub import pin
 from prism_train.backbone import Backbone
 from prism_train.data.allsides import Article

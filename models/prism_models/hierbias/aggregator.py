@@ -1,13 +1,13 @@
 """HierBias's context aggregator: a small transformer over sentence vectors."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from prism_models.runtime.checkpoint import Tensors
 from prism_models.runtime.layers import layer_norm, linear, softmax
 
-LAYERS, HEADS, WIDTH = 2, 8, 256
+LAYERS, HEADS, WIDTH, PLACES = 2, 8, 256, 3
 CONTEXT = 16
 """Sentences in a window. Training never sees more, and windows keep the cost linear in an article's length."""
 
@@ -18,6 +18,12 @@ def positions(count: int) -> np.ndarray:
     return np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(count, WIDTH).astype(np.float32)
 
 
+def places(numbers: Sequence[int], opens_paragraph: Sequence[bool]) -> np.ndarray:
+    """(sentences, PLACES): where each sentence stands in its article. The headline is number 0."""
+    number = np.array(numbers)
+    return np.stack([number == 0, np.log1p(np.minimum(number, 60)) / 2, opens_paragraph], axis=1).astype(np.float32)
+
+
 def windows(count: int, context: int) -> Iterator[tuple[slice, slice]]:
     """Overlapping windows over `count` sentences: what each one reads, and the middle part that it answers for."""
     step = count if count <= context else max(1, context // 2)
@@ -26,11 +32,25 @@ def windows(count: int, context: int) -> Iterator[tuple[slice, slice]]:
         yield slice(start, start + context), slice(first - start, min(first + step, count) - start)
 
 
-def in_context(weights: Tensors, vectors: np.ndarray, context: int = CONTEXT) -> np.ndarray:
-    """Adds to each sentence's vector (sentences, width) what its neighbours say about it."""
-    narrow = linear(weights, "narrow", vectors)
-    read = [_transform(weights, narrow[window])[middle] for window, middle in windows(len(vectors), context)]
-    return vectors + linear(weights, "widen", np.concatenate(read))
+def needed(count: int, answered: int, context: int = CONTEXT) -> int:
+    """How many of `count` sentences are read for the first `answered` of them."""
+    return min(
+        count, next(read.stop for read, middle in windows(count, context) if read.start + middle.stop >= answered)
+    )
+
+
+def from_context(
+    weights: Tensors, vectors: np.ndarray, where: np.ndarray, count: int, context: int = CONTEXT
+) -> np.ndarray:
+    """What its neighbours add to each sentence's vector (sentences, width). `where` is from `places`.
+
+    Given only the first vectors of an article of `count` sentences, it answers for those whose windows they fill.
+    """
+    narrow = linear(weights, "narrow", vectors) + linear(weights, "place", where)
+    filled = (window for window in windows(count, context) if min(window[0].stop, count) <= len(vectors))
+    return linear(
+        weights, "widen", np.concatenate([_transform(weights, narrow[read])[middle] for read, middle in filled])
+    )
 
 
 def _transform(weights: Tensors, x: np.ndarray) -> np.ndarray:

@@ -13,7 +13,8 @@ from prism_models.errors import ModelError
 from prism_models.runtime.files import file_hash
 from prism_models.runtime.hub import BaseModel
 
-FORMAT = 1
+FORMATS = {"hierbias": 2, "prism": 2, "embedder": 1}
+"""Each kind of model, and the version of its format."""
 MANIFEST = "model.json"
 ENCODER = "encoder.safetensors"
 """Low-rank pairs (`NAME.lora_a`, `NAME.lora_b`) to add to the base's weights, or whole tensors to replace them.
@@ -38,9 +39,11 @@ class Manifest:
     """The recipe that made the weights."""
     version: str = ""
     """Set in a built model: the start of its checkpoint's hash."""
+    depth: int | None = None
+    """How many of the base's blocks are used, if not all."""
 
     def save(self, folder: Path) -> None:
-        fields: dict[str, Any] = {"format": FORMAT, **asdict(self)}
+        fields = {"format": FORMATS[self.kind], **{k: v for k, v in asdict(self).items() if v is not None}}
         if self.version:  # Built: it needs no download, and an earlier release that shares the cache would refuse them.
             del fields["base"]["sizes"]
         (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n", "utf-8")
@@ -49,8 +52,14 @@ class Manifest:
     def load(cls, folder: Path) -> "Manifest":
         try:
             fields = json.loads((folder / MANIFEST).read_bytes())
-            if fields.pop("format") != FORMAT:
+            kind, found = fields["kind"], fields.pop("format")
+            if found > FORMATS[kind]:
                 raise ModelError(f"{folder} was written by a newer prism-local. Upgrade to use it.")
+            if found < FORMATS[kind]:
+                raise ModelError(
+                    f"{folder} is a {kind} model in format {found}, and this prism-local reads format {FORMATS[kind]}. "
+                    f"Train it again with `prism-train {kind}`, or use the shipped models."
+                )
             return cls(**{**fields, "base": BaseModel(**fields["base"])})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError(f"{folder} holds no readable {MANIFEST} ({error}). See `prism-train export`.") from error
@@ -60,7 +69,7 @@ def checkpoint_hash(folder: Path) -> str:
     """Changes whenever anything that affects a score does."""
     manifest = Manifest.load(folder)
     weights = [file_hash(folder / name) for name in (ENCODER, HEADS) if (folder / name).exists()]
-    identity = [manifest.kind, manifest.base.sha256, manifest.settings, weights]
+    identity = [manifest.kind, manifest.base.sha256, manifest.settings, weights, *filter(None, [manifest.depth])]
     return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
 
 

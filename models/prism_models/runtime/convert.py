@@ -26,6 +26,7 @@ def convert(checkpoint: Path, out: Path) -> None:
     config = json.loads(files["config.json"].read_bytes())
     if config["model_type"] not in ARCHITECTURES or config["hidden_act"] != "gelu":
         raise ModelError(f"{manifest.base.name} cannot be served. Use one of: {', '.join(ARCHITECTURES)}.")
+    config["num_hidden_layers"] = manifest.depth or config["num_hidden_layers"]
     weights = {_plain_name(name): tensor for name, tensor in read_tensors(files["model.safetensors"]).items()}
     if (checkpoint / ENCODER).exists():
         merge(weights, read_tensors(checkpoint / ENCODER))

@@ -11,14 +11,6 @@ WORD = re.compile(r"\w+")
 
 _TYPOGRAPHY = str.maketrans("“”„«»‘’‚–", '"""""' + "'''-")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-# HierBias never sees which party or camp a sentence names, so it cannot treat them differently.
-# Each stand-in is one word for one word, which keeps word numbers true for the original text.
-_STAND_INS = {
-    "Whigs": re.compile(r"\b(?:Republicans|Democrats|Dems)\b", re.IGNORECASE),
-    "Whig": re.compile(r"\b(?:(?i:Republican|Democrat|GOP)|Democratic|DEMOCRATIC)\b"),
-    "liberal": re.compile(r"\bconservative(?=s?\b)"),
-    "Liberal": re.compile(r"\b(?:Conservative|CONSERVATIVE|LIBERAL)(?=[sS]?\b)"),
-}
 
 
 class Piece(NamedTuple):
@@ -42,8 +34,6 @@ def word_spans(sentence: str) -> list[tuple[int, int]]:
 def sentence_pieces(tokenizer: Tokenizer, sentence: str) -> list[Piece]:
     """One piece, or several of equal length for a sentence that does not fit."""
     text = plain(sentence)
-    for stand_in, pattern in _STAND_INS.items():
-        text = pattern.sub(stand_in, text)
     spans = [match.span() for match in WORD.finditer(text)]
     ends = [end for _, end in spans]
     encoding = tokenizer.encode(text)

@@ -35,9 +35,12 @@ class Job:
             row = extracted(row)
             if row.problem:
                 raise InputError(row.problem)
-            report = analyzer.analyze(row.text, sensitivity=self.sensitivity)
+            report = analyzer.analyze(
+                row.text, title=row.title, quotations=row.quotations, sensitivity=self.sensitivity
+            )
             if self.embeds and report.status == "ok":
-                embedding = [(at, score) for at, score in enumerate(analyzer.embed(row.text).tolist()) if score]
+                scores = analyzer.embed(row.text, title=row.title, quotations=row.quotations).tolist()
+                embedding = [(at, score) for at, score in enumerate(scores) if score]
         except TEXT_FAULTS as error:
             report = analyzer.failure(error, self.sensitivity)
         if report.problem == NO_ARTICLE:

@@ -9,7 +9,7 @@ import numpy as np
 from prism_local.analyzer import Analyzer, load_analyzer
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.language import is_foreign
-from prism_local.stance.reader import TOP_M
+from prism_local.stance.reading import TOP_M
 from prism_local.userdata.chosen_pack import pack_file
 from prism_models.pack import Pack
 

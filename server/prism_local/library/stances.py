@@ -15,6 +15,7 @@ from prism_local.language import is_foreign
 from prism_local.library.articles import Article
 from prism_local.library.database import writing
 from prism_local.library.store import Library
+from prism_local.text.document import Quotations
 
 READ_CHARS = 20_000
 """How much of an article is read, so that a book among the candidates cannot stall a query."""
@@ -35,11 +36,13 @@ class Stance:
         return embedding
 
 
-def read_stance(analyzer: Analyzer, text: str) -> Stance:
+def read_stance(analyzer: Analyzer, text: str, title: str | None, quotations: Quotations = ()) -> Stance:
     text = text[:READ_CHARS]
     if is_foreign(text):
         return Stance([], [], None)
-    (topics, lean), embedding = analyzer.stance(text), analyzer.embed(text)
+    quotations = tuple((start, min(end, len(text))) for start, end in quotations if start < len(text))
+    topics, lean = analyzer.stance(text, title=title, quotations=quotations)
+    embedding = analyzer.embed(text, title=title, quotations=quotations)
     return Stance(
         [{"id": topic.id, "name": topic.name, "stance": topic.stance, "score": topic.score} for topic in topics],
         [(place, round(float(embedding[place]), 4)) for place in np.flatnonzero(embedding).tolist()],
@@ -48,11 +51,11 @@ def read_stance(analyzer: Analyzer, text: str) -> Stance:
 
 
 def kept_stance(library: Library, analyzer: Analyzer, id: int) -> Stance | None:
-    query = """SELECT model, title, digest, topics, embedding, stances.lean FROM stances JOIN articles USING (id)
+    query = """SELECT model, title, digest, quotations, topics, embedding, stances.lean FROM stances JOIN articles USING (id)
         WHERE id = ? AND pack = ?"""
     rows = library.db.execute(query, [id, analyzer.versions["pack"]]).fetchall()
-    for key, title, text_digest, topics, embedding, lean in rows:
-        if key == _key(analyzer, title, text_digest):
+    for key, title, text_digest, quotations, topics, embedding, lean in rows:
+        if key == _key(analyzer, title, text_digest, json.loads(quotations)):
             return Stance(json.loads(topics), [tuple(pair) for pair in json.loads(embedding)], lean)
     return None
 
@@ -61,8 +64,8 @@ def stance_of(library: Library, analyzer: Analyzer, article: Article) -> Stance:
     """Replaces an outdated one of the same pack. Those of other packs stay, for a user who switches back."""
     if stance := kept_stance(library, analyzer, article.id):
         return stance
-    stance = read_stance(analyzer, article.text)
-    key, pack = _key(analyzer, article.title, digest(article.text)), analyzer.versions["pack"]
+    stance = read_stance(analyzer, article.text, article.title, article.quotations)
+    key, pack = _key(analyzer, article.title, digest(article.text), article.quotations), analyzer.versions["pack"]
     with writing(library.db):
         library.db.execute("DELETE FROM stances WHERE id = ? AND pack = ?", [article.id, pack])
         library.db.execute(  # The SELECT finds nothing if the article was deleted meanwhile.
@@ -72,9 +75,9 @@ def stance_of(library: Library, analyzer: Analyzer, article: Article) -> Stance:
     return stance
 
 
-def _key(analyzer: Analyzer, title: str | None, text_digest: str) -> str:
+def _key(analyzer: Analyzer, title: str | None, text_digest: str, quotations: Quotations) -> str:
     """For the `model` column."""
-    makers = [_release(), analyzer.versions, title, text_digest]
+    makers = [_release(), analyzer.versions, title, text_digest, quotations]
     return hashlib.sha256(json.dumps(makers, sort_keys=True).encode()).hexdigest()[:16]
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from prism_models.prism.cross_encoder import CrossEncoder
 
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.inputs.tables import Columns
@@ -16,7 +17,6 @@ from prism_local.mining.plan import fewest_articles, make_plan
 from prism_local.userdata.packs import mining_work
 from prism_local.userdata.storage import write_private
 from prism_models.pack import Pack
-from prism_models.prism.cross_encoder import CrossEncoder
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.store import model_folder
 

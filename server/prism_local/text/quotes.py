@@ -42,14 +42,10 @@ def quoted_characters(text: str, segments: Sequence[Segment]) -> np.ndarray:
     return inside
 
 
-def is_quoted(text: str, inside: np.ndarray, segment: Segment, words: Sequence[tuple[int, int]] = ()) -> bool:
-    """Whether a sentence is mostly quotation, or all of the `words` that make it biased are quoted."""
-    if not inside[segment.start : segment.end].any():
-        return False
-    letters = [at for at in range(segment.start, segment.end) if text[at].isalnum()]
-    if letters and inside[letters].mean() >= 0.5:
-        return True
-    return bool(words) and all(inside[start:end].mean() >= 0.5 for start, end in words)
+def missing_marks(text: str, inside: np.ndarray, start: int, end: int) -> tuple[str, str]:
+    """What to put before and after a sentence so that, read alone, it shows that it begins or ends in a quotation."""
+    before, after = ('"' if start < end and inside[at] and not _MARK.match(text, at) else "" for at in (start, end - 1))
+    return before, after
 
 
 def _marks(text: str, start: int, end: int) -> list[_Mark]:

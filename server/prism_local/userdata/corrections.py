@@ -11,7 +11,7 @@ from typing import Annotated
 from prism_local.userdata.paths import home
 from prism_local.userdata.records import Format
 from prism_local.userdata.storage import locked
-from prism_models.hierbias.model import TYPES
+from prism_models.hierbias.classes import TYPES
 from prism_models.runtime.validation import fault, one_of
 
 UNBIASED = "none"

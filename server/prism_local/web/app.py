@@ -5,6 +5,7 @@ import mimetypes
 import re
 import traceback
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -67,13 +68,15 @@ def create_app(service: Service, port: int) -> Flask:
     def analyze() -> dict[str, Any]:
         sent = read_body(request.get_data(cache=False), Submission)
         with service.turn() as analyzer:
-            run = analyzer.analyze if sent.html is None else analyzer.analyze_html
+            of_text = partial(analyzer.analyze, quotations=[(span.start, span.end) for span in sent.quotations])
+            run = of_text if sent.html is None else analyzer.analyze_html
             report = run(
                 sent.html or sent.text or "",
                 title=sent.title,
                 url=sent.url,
                 sensitivity=sent.sensitivity,
                 stance=sent.stance,
+                first=sent.first,
             )
         return report.to_dict()
 

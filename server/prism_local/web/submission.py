@@ -7,6 +7,7 @@ from typing import Annotated
 from prism_local.analyzer import SENSITIVITIES
 from prism_local.errors import InputError
 from prism_local.extraction import check_markup_size
+from prism_local.report import Span
 from prism_models.runtime.surrogates import replace_surrogates
 from prism_models.runtime.validation import Record, fault, one_of, validated
 
@@ -25,6 +26,8 @@ class Submission:
     url: _String = None
     sensitivity: _Sensitivity = "balanced"
     stance: Flag = True
+    quotations: Annotated[tuple[Span, ...], fault("`{}` must be a list of objects with a `start` and an `end`.")] = ()
+    first: Annotated[int | None, fault("`{}` must be a whole number of sentences.")] = None
 
     def __post_init__(self) -> None:
         if (self.text is None) == (self.html is None):

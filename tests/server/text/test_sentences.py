@@ -3,11 +3,11 @@ import textwrap
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from prism_models.prism.outlets import anonymous
 
 from prism_local.text.passages import split_passages
 from prism_local.text.quotes import quoted_characters
 from prism_local.text.sentences import MAX_SENTENCE_CHARS, split_sentences
-from prism_models.prism.outlets import anonymous
 
 PROSE = st.lists(
     st.sampled_from(

@@ -1,0 +1,1 @@
+"""From a document to its marks, and to who is heard in it."""
