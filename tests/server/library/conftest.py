@@ -8,8 +8,8 @@ from http.server import ThreadingHTTPServer
 import pytest
 from click.testing import CliRunner
 
-from prism_local.cli import library as command
 from prism_local.cli import main
+from prism_local.cli.library import adding, finding
 from prism_local.inputs.articles import NewArticle
 from prism_local.library.store import Library
 from prism_local.userdata.tokens import current_token
@@ -34,8 +34,8 @@ def add(library, analyzer):
 
 @pytest.fixture
 def run(analyzer, monkeypatch):
-    monkeypatch.setattr(command, "Analyzer", lambda **options: analyzer)
-    monkeypatch.setattr(command, "_load_embedder", lambda: analyzer.embedder)
+    monkeypatch.setattr(finding, "Analyzer", lambda **options: analyzer)
+    monkeypatch.setattr(adding, "load_embedder", lambda: analyzer.embedder)
 
     def run(*arguments, code=0, input=None):
         result = CliRunner().invoke(main, ["library", *map(str, arguments)], input, catch_exceptions=False)
