@@ -78,6 +78,21 @@ def m002_outlets_quotations_and_entry_marks(db: Database) -> None:
     """)
 
 
+@migrations()
+def m003_stories(db: Database) -> None:
+    # An article waits in `unplaced` until it has a story, and again whenever what placed it changes.
+    db.executescript("""
+        CREATE TABLE stories (id INTEGER PRIMARY KEY AUTOINCREMENT);
+        CREATE TABLE placements (
+            id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE, story INTEGER NOT NULL REFERENCES stories,
+            day INTEGER, names TEXT NOT NULL
+        );
+        CREATE INDEX placements_story ON placements (story);
+        CREATE TABLE unplaced (id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE);
+        INSERT INTO unplaced SELECT id FROM articles;
+    """)
+
+
 def default_folder() -> Path:
     return home() / "library"
 
