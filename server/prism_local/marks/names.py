@@ -8,7 +8,12 @@ from typing import Literal
 from prism_local.marks.words import GRAMMAR_WORDS
 
 _TITLES = frozenset(
-    ["administrator", "adviser", "advisor", "ambassador", "analyst", "anchor", "assemblyman", "assemblymember", "assemblywoman", "attorney", "candidate", "capt", "ceo", "chair", "chairman", "chairperson", "chairwoman", "chancellor", "chief", "col", "commander", "commissioner", "congressman", "congresswoman", "coordinator", "correspondent", "councilman", "councilwoman", "counsel", "democrat", "director", "dr", "editor", "envoy", "executive", "founder", "gen", "general", "gov", "governor", "host", "judge", "justice", "lady", "leader", "lt", "manager", "mayor", "minister", "mp", "mr", "mrs", "ms", "nominee", "officer", "pope", "premier", "president", "prof", "professor", "prosecutor", "rep", "representative", "republican", "rev", "secretary", "sen", "senator", "sgt", "sheriff", "sir", "speaker", "spokesman", "spokesperson", "spokeswoman", "strategist", "treasurer", "whip"]
+    """administrator adviser advisor ambassador analyst anchor assemblyman assemblymember assemblywoman attorney
+    candidate capt ceo chair chairman chairperson chairwoman chancellor chief col commander commissioner congressman
+    congresswoman coordinator correspondent councilman councilwoman counsel democrat director dr editor envoy executive
+    founder gen general gov governor host judge justice lady leader lt manager mayor minister mp mr mrs ms nominee officer
+    pope premier president prof professor prosecutor rep representative republican rev secretary sen senator sgt sheriff
+    sir speaker spokesman spokesperson spokeswoman strategist treasurer whip""".split()
 )
 _ABBREVIATED = {
     "senator": "sen",
@@ -18,18 +23,23 @@ _ABBREVIATED = {
     "congresswoman": "rep",
 }
 _BODIES = frozenset(
-    ["administration", "agency", "army", "assembly", "association", "authority", "bank", "board", "bureau", "campaign", "caucus", "center", "centre", "church", "coalition", "college", "commission", "committee", "company", "congress", "corporation", "council", "court", "department", "federation", "forces", "foundation", "fund", "government", "group", "hospital", "house", "inc", "institute", "journal", "league", "legislature", "military", "ministry", "nations", "network", "news", "office", "organisation", "organization", "parliament", "party", "police", "post", "press", "senate", "service", "society", "times", "union", "university"]
+    """administration agency army assembly association authority bank board bureau campaign caucus center centre church
+    coalition college commission committee company congress corporation council court department federation forces
+    foundation fund government group hospital house inc institute journal league legislature military ministry nations
+    network news office organisation organization parliament party police post press senate service society times union
+    university""".split()
 )
-_UNNAMED_PEOPLE = frozenset(["aide", "diplomat", "insider", "lawmaker", "official", "person", "people", "resident", "source", "witness"])
+_UNNAMED_PEOPLE = frozenset("aide diplomat insider lawmaker official person people resident source witness".split())
 _DOCUMENTS = frozenset(
-    ["account", "analysis", "article", "data", "document", "email", "figure", "filing", "finding", "footage", "letter", "memo", "poll", "post", "release", "remark", "report", "statement", "study", "survey", "transcript", "video"]
+    """account analysis article data document email figure filing finding footage letter memo poll post release remark
+    report statement study survey transcript video""".split()
 )
 _PORTFOLIOS = ("State", "Staff", "Defense", "Treasury", "Commerce", "Energy", "Education", "Interior")
 """What is left of "Secretary of State" before the name."""
 _PRONOUNS = {"he": "he", "him": "he", "she": "she", "her": "she", "they": "they", "them": "they", "it": "it"}
 _ARTICLES = ("the", "a", "an")
 _QUANTIFIERS = frozenset(
-    ["all", "another", "many", "more", "most", "nobody", "none", "one", "other", "people", "police", "several", "some", "three", "two"]
+    "all another many more most nobody none one other people police several some three two".split()
 )
 
 _CAPITAL = r"(?:(?:al|el|Al|El)-)?[A-ZÀ-ÖØ-ÞĀ-Ž](?:[\w&-]|\.(?=\w)|['’](?!s\b)(?=\w))*"

@@ -10,7 +10,10 @@ from prism_models.runtime.wording import word_spans
 Phrase = tuple[int, int]
 
 GRAMMAR_WORDS = frozenset(
-    ["a", "about", "after", "also", "although", "am", "an", "and", "any", "are", "as", "at", "be", "because", "been", "before", "being", "both", "but", "by", "can", "could", "d", "did", "do", "does", "for", "from", "had", "has", "have", "he", "her", "here", "him", "his", "how", "however", "i", "if", "in", "into", "is", "it", "its", "ll", "m", "may", "me", "meanwhile", "might", "my", "no", "nor", "not", "now", "of", "on", "or", "our", "re", "s", "she", "should", "since", "so", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "though", "to", "until", "us", "ve", "was", "we", "were", "what", "when", "where", "which", "while", "who", "whom", "whose", "will", "with", "would", "yet", "you", "your"]
+    """a about after also although am an and any are as at be because been before being both but by can could d did do
+    does for from had has have he her here him his how however i if in into is it its ll m may me meanwhile might my no
+    nor not now of on or our re s she should since so t than that the their them then there these they this those though
+    to until us ve was we were what when where which while who whom whose will with would yet you your""".split()
 )
 _JOINED = re.compile("[-‐‑'’]")
 
