@@ -100,4 +100,5 @@ class Report:
     """The block quotations and embedded posts that the page's markup showed, or that the caller gave."""
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        """A failed analysis has no summary, since its zeros would count in a mean."""
+        return asdict(self) | ({"summary": None} if self.status == "error" else {})
