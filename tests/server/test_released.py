@@ -60,8 +60,7 @@ def test_the_chosen_pack_its_notes_and_its_last_good_state(home):
 
 def test_the_corrections():
     [then], [now] = rows((RELEASED / "corrections.jsonl").read_text()), rows(run("corrections", "export"))
-    del then["version"]
-    assert now.items() >= then.items()
+    assert list(now.items()) == [*then.items(), ("model_voice", None), ("headline", False)]
 
 
 def test_the_articles_the_history_and_the_domains():

@@ -29,8 +29,9 @@ def list_corrections() -> None:
     stored = stored_corrections()
     for each in stored:
         earlier = f"  earlier: {', '.join(printable(v.label) for v in each.earlier)}" if each.earlier else ""
-        click.echo(f"{each.id}  {each.created[:10]}  model: {each.model_type}  you: {each.label}{earlier}")
-        click.echo(f"  {printable(each.text)}")
+        voice = f" ({each.model_voice})" if each.model_voice else ""
+        click.echo(f"{each.id}  {each.created[:10]}  model: {each.model_type}{voice}  you: {each.label}{earlier}")
+        click.echo(f"  {'Headline: ' if each.headline else ''}{printable(each.text)}")
     if not stored:
         click.echo("There are no corrections. Choose “I disagree” on a mark in the extension to make one.", err=True)
 

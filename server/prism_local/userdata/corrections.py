@@ -11,7 +11,7 @@ from typing import Annotated
 from prism_local.userdata.paths import home
 from prism_local.userdata.records import Format
 from prism_local.userdata.storage import locked
-from prism_models.hierbias.classes import TYPES
+from prism_models.hierbias.classes import TYPES, VOICES
 from prism_models.runtime.validation import fault, one_of
 
 UNBIASED = "none"
@@ -23,6 +23,7 @@ _ID_DIGITS = 12
 _ID = re.compile(f"[0-9a-f]{{{_ID_DIGITS}}}")
 _Text = Annotated[str, fault("`{}` must be a string that is not empty.", pattern=r"\S")]
 _Sentences = Annotated[list[_Text], fault("`{}` must be a list of sentences.")]
+_Voice = Annotated[Annotated[str, one_of(VOICES)] | None, fault(f"`{{}}` must be one of {', '.join(VOICES)}.")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +39,10 @@ class Verdict:
     model_type: Annotated[str, one_of(TYPES)]
     model_bias: Annotated[float, fault("`{}` must be a number from 0 to 1.", ge=0, le=1)]
     model_version: _Text
+    model_voice: _Voice = None
+    """Whose bias the model took it for. None if the client did not say."""
+    headline: Annotated[bool, fault("`{}` must be true or false.")] = False
+    """Whether `text` is the headline. `after` then has the article's first sentences."""
 
 
 @dataclass(frozen=True)
@@ -56,11 +61,14 @@ class Correction(Verdict):
     @property
     def id(self) -> str:
         """The same for the same sentence in the same context, whatever the verdict."""
-        return hashlib.sha256(json.dumps([self.before, self.text, self.after]).encode()).hexdigest()[:_ID_DIGITS]
+        place = ["headline" if self.headline else self.before, self.text, self.after]
+        return hashlib.sha256(json.dumps(place).encode()).hexdigest()[:_ID_DIGITS]
 
 
 CORRECTION = Format(
-    Correction, "It is left out. Repair or delete the file.", migrations=[lambda fields: {**fields, "earlier": []}]
+    Correction,
+    "It is left out. Repair or delete the file.",
+    migrations=[lambda fields: {**fields, "earlier": [], "model_voice": None, "headline": False}],
 )
 
 
@@ -76,19 +84,24 @@ def save_correction(correction: Correction) -> Correction:
     return correction
 
 
-def find_corrections(sentences: list[str]) -> list[tuple[int, Correction]]:
-    """Those of an article's sentences, oldest first, each with its index.
+def find_corrections(sentences: list[str], headline: str | None = None) -> list[tuple[int | None, Correction]]:
+    """Those of an article's sentences and headline, oldest first, each with its index. The headline has none.
 
     Articles are edited and grow, so one neighbour in common is enough. With none, it is another article's sentence.
     """
     places = defaultdict(list)
     for index, text in enumerate(sentences):
         places[text].append(index)
-    found = []
+    found = list[tuple[int | None, Correction]]()
     for correction in stored_corrections():
+        if correction.headline:
+            has_context = correction.after and sentences
+            if correction.text == headline and (not has_context or {*correction.after} & {*sentences[:_NEAR]}):
+                found.append((None, correction))
+            continue
         shared = {index: _shared_neighbours(correction, sentences, index) for index in places[correction.text]}
-        has_context = (correction.before or correction.after) and len(sentences) > 1
-        if shared and (any(shared.values()) or not has_context):
+        has_neighbours = (correction.before or correction.after) and len(sentences) > 1
+        if shared and (any(shared.values()) or not has_neighbours):
             found.append((max(shared, key=shared.__getitem__), correction))
     return found
 

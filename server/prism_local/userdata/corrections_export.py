@@ -3,13 +3,17 @@
 import csv
 import io
 import json
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
-from prism_local.userdata.corrections import UNBIASED, Correction, Verdict
+from prism_local.userdata.corrections import UNBIASED, Correction
 from prism_local.userdata.spreadsheets import BYTE_ORDER_MARK, inert_cell
 
-COLUMNS = ["version", "id", "biased", *(field.name for field in fields(Verdict)), "created"]
+COLUMNS = (
+    *("version", "id", "biased", "text", "before", "after", "label", "model_type", "model_bias", "model_version"),
+    *("created", "model_voice", "headline"),
+)
+"""A new one goes last, so that a program which counts columns keeps working."""
 EXPORT_VERSION = 1
 
 

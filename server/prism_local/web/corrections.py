@@ -20,6 +20,7 @@ MAX_CORRECTION_CHARS = 100_000
 @dataclass
 class Lookup:
     sentences: Annotated[list[str], fault("`{}` must be a list of sentences.")]
+    headline: Annotated[str | None, fault("`{}` must be a string.")] = None
 
 
 def routes(service: Service, port: int) -> Blueprint:
@@ -38,7 +39,8 @@ def routes(service: Service, port: int) -> Blueprint:
     @blueprint.post("/v1/corrections/lookup")
     def look_up() -> dict[str, Any]:
         """A POST, so that the text is in no address. Nothing of it is kept."""
-        found = find_corrections(read_body(request.get_data(cache=False), Lookup).sentences)
+        sent = read_body(request.get_data(cache=False), Lookup)
+        found = find_corrections(sent.sentences, sent.headline)
         return {
             "corrections": [
                 {"index": index, **_described(each), "before": each.before, "after": each.after}

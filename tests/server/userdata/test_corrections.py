@@ -18,6 +18,8 @@ SENT = {
     "model_type": "loaded_language",
     "model_bias": 0.81,
     "model_version": "abc123",
+    "model_voice": "quoted",
+    "headline": False,
 }
 
 
@@ -49,13 +51,14 @@ def test_a_second_verdict_keeps_the_first_and_undo_leaves_nothing(home):
     assert list(home.glob("corrections/*")) == []
 
 
-def look_up(*sentences):
-    return [each["index"] for each in call(path="/lookup", sentences=sentences).json["corrections"]]
+def look_up(*sentences, headline=None):
+    return [each["index"] for each in call(path="/lookup", sentences=sentences, headline=headline).json["corrections"]]
 
 
 def test_a_correction_is_found_in_its_own_article_even_after_an_edit():
     id, text = call().json["id"], SENT["text"]
-    [found] = call(path="/lookup", sentences=[*SENT["before"], text, *SENT["after"]]).json["corrections"]
+    sentences = [*SENT["before"], text, *SENT["after"]]
+    [found] = call(path="/lookup", sentences=sentences, headline=None).json["corrections"]
     assert found == {
         "index": 1,
         "id": id,
@@ -70,6 +73,18 @@ def test_a_correction_is_found_in_its_own_article_even_after_an_edit():
     assert look_up("Another story.", text, "It has other neighbours.") == look_up("The council met.") == look_up() == []
 
 
+def test_a_headlines_correction_is_apart_from_that_of_a_sentence_in_the_same_words():
+    text, body = SENT["text"], SENT["after"]
+    id = call(headline=True, before=None).json["id"]
+    assert look_up(*body, headline=text) == look_up("A new lead.", body[0], headline=text) == [None]
+    assert look_up(text, *body) == look_up("Another story.", headline=text) == look_up(*body, headline="Other") == []
+    assert call(before=None, model_voice=None).json["id"] != id
+    assert look_up(text, *body, headline=text) == [None, 0]
+    rows = [json.loads(line) for line in run("export").stdout.splitlines()]
+    assert [(row["headline"], row["model_voice"]) for row in rows] == [(True, "quoted"), (False, None)]
+    assert f"loaded_language (quoted)  you: none\n  Headline: {text}" in run("list").stdout
+
+
 def test_looking_up_needs_the_token_and_keeps_nothing(home, caplog, capfd):
     def files():
         return {path: (path.stat().st_mtime_ns, path.is_file() and path.read_bytes()) for path in home.rglob("*")}
@@ -79,7 +94,10 @@ def test_looking_up_needs_the_token_and_keeps_nothing(home, caplog, capfd):
     caplog.set_level("DEBUG")
     assert look_up("The council met.", SENT["text"], "A private sentence.") == [1]
     assert call(path="/lookup", token="wrong", sentences=[]).status_code == 401
-    assert "`sentences`" in call(path="/lookup", sentences=["A private sentence.", 1]).json["error"]["message"]
+    assert (
+        "`sentences`"
+        in call(path="/lookup", sentences=["A private sentence.", 1], headline=None).json["error"]["message"]
+    )
     assert files() == before and "private" not in caplog.text + "".join(capfd.readouterr())
 
 
@@ -110,7 +128,10 @@ def test_list_and_delete(home):
 
 @pytest.mark.parametrize(
     "change",
-    [{"text": " "}, {"text": "\ud83d"}, {"before": "x"}, {"after": [1]}, {"label": []}, {"model_bias": float("nan")}],
+    [
+        *({"text": " "}, {"text": "\ud83d"}, {"before": "x"}, {"after": [1]}, {"label": []}),
+        *({"model_bias": float("nan")}, {"model_voice": "mine"}, {"headline": "A headline"}),
+    ],
     ids=ascii,
 )
 def test_a_malformed_correction_names_its_field(change):
