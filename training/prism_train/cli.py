@@ -86,6 +86,16 @@ def corpus(data: Path, out: Path, per_outlet: int) -> None:
 
 
 @main.command()
+@data_option
+@click.option("-o", "--out", type=PATH, default="server/prism_local/inputs/outlets.tsv")
+def outlets(data: Path, out: Path) -> None:
+    """Write the table of outlets' leans from the AllSides and Ground News ratings."""
+    from prism_train.outlets import write_outlets
+
+    click.echo(f"Wrote {write_outlets(data, out)} outlets to {out}.")
+
+
+@main.command()
 @click.option("--annolexical", type=click.IntRange(0), default=0, help="How many of its sentences to read first.")
 @recipe_options("distilbert/distilroberta-base", rank=32, layers=6, rate=7e-4, epochs=2, batch=40)
 def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from prism_local.extraction import Quotations
 from prism_local.inputs.lean import NAMES, lean_name
+from prism_local.inputs.outlets import Rating, rate
 
 EXCERPT_CHARS = 240
 EXPORT_VERSION = 2
@@ -21,7 +22,7 @@ class Article:
     date: str | None
     """When it was published, as its source wrote it."""
     lean: float | None
-    """The user's label, from -1 to 1: its own, or else its domain's. Never a model's estimate."""
+    """The user's label, from -1 to 1: its own, or else its domain's. Never an estimate or a published rating."""
     source: Source
     added_at: str
     read_at: str | None
@@ -32,6 +33,11 @@ class Article:
     lean_from_domain: bool
 
     @property
+    def rating(self) -> Rating | None:
+        """The user's label, or else the published rating of its outlet, with whose it is."""
+        return rate(self.url, self.outlet, label=self.lean)
+
+    @property
     def excerpt(self) -> str:
         start = " ".join(self.text[: 4 * EXCERPT_CHARS].split())
         if self.title and self.text.startswith(f"{self.title}\n"):
@@ -40,7 +46,11 @@ class Article:
 
     def listed(self) -> dict[str, Any]:
         """With an excerpt in place of the text, and the lean in words too."""
-        shown = {"excerpt": self.excerpt, "lean_name": None if self.lean is None else lean_name(self.lean)}
+        shown = {
+            "excerpt": self.excerpt,
+            "lean_name": None if self.lean is None else lean_name(self.lean),
+            "rating": self.rating.shown() if self.rating else None,
+        }
         return {name: value for name, value in vars(self).items() if name not in ("text", "quotations")} | shown
 
     def exported(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The user's table of domains, which gives a lean to each article that has none of its own."""
+"""The user's table of domains, which gives a lean to each article that has none of its own. It outranks `outlets`."""
 
 import re
 from contextlib import suppress
@@ -41,6 +41,12 @@ def store_domains(library: Library, domains: dict[str, float]) -> None:
 
 def list_domains(library: Library) -> dict[str, float]:
     return dict(library.db.execute("SELECT domain, lean FROM domains ORDER BY domain").fetchall())
+
+
+def own_domains() -> dict[str, float]:
+    """The user's table, for `outlets.rate` on articles that are not in the library."""
+    with Library.open() as library:
+        return list_domains(library)
 
 
 def _rows(path: Path, columns: Columns) -> list[Row]:

@@ -13,7 +13,8 @@ from sqlite_utils import Database
 
 from prism_local.errors import InputError, TooLargeError
 from prism_local.inputs.articles import NewArticle, storable
-from prism_local.inputs.copies import address_key, digest, host_of, is_revision, word_runs
+from prism_local.inputs.copies import address_key, digest, is_revision, word_runs
+from prism_local.inputs.outlets import outlet_domains
 from prism_local.library.articles import Article, Source
 from prism_local.library.database import connect, default_folder, deleting, outdate_index, writing
 from prism_local.library.leads import LEAD_CHARS, embed_leads
@@ -199,16 +200,14 @@ class Library:
 
     def _article(self, row: Sequence[Any]) -> Article:
         id, title, url, date, own, source, added_at, read_at, text, outlet, spans = row
-        lean = self._domain_lean(url) if own is None else own
+        lean = self._domain_lean(url, outlet) if own is None else own
         quotations = tuple((start, end) for start, end in json.loads(spans))
         return Article(id, title, url, date, lean, source, added_at, read_at, text, outlet, quotations, lean != own)
 
-    def _domain_lean(self, url: str | None) -> float | None:
-        host = host_of(url)
-        while host:
-            for (lean,) in self._rows("SELECT lean FROM domains WHERE domain = ?", host):
+    def _domain_lean(self, url: str | None, outlet: str | None) -> float | None:
+        for domain in outlet_domains(url, outlet):
+            for (lean,) in self._rows("SELECT lean FROM domains WHERE domain = ?", domain):
                 return lean
-            host = host.partition(".")[2]
         return None
 
     def _pages(self, select: str, after: int = 0) -> Iterator[Any]:

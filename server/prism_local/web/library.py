@@ -103,7 +103,8 @@ def routes(service: Service, port: int) -> Blueprint:
     @blueprint.get("/articles/<int:id>")
     def show(id: int) -> dict[str, Any]:
         with Library.open() as library:
-            return vars(_existing(library, id))
+            article = _existing(library, id)
+        return vars(article) | {"rating": article.listed()["rating"]}
 
     @blueprint.get("/export")
     def export() -> dict[str, Any]:
