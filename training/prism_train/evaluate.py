@@ -12,10 +12,10 @@ from prism_train.figures import Blocks
 from prism_train.hierbias.ablations import ablation_figures
 from prism_train.hierbias.evaluate import bias_figures
 from prism_train.prism.evaluate import stance_figures
+from prism_train.prism.evaluate_mining import mining_figures
 from prism_train.prism.evaluate_topics import topic_figures
 from prism_train.prism.experiments import experiment_figures
 from prism_train.prism.perspectives import perspective_figures
-from prism_train.prism.remining import remining_figures
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -34,7 +34,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         "experiments": lambda: experiment_figures(analyzer, data),
         "perspectives": lambda: perspective_figures(analyzer, data, images / "perspectives.png"),
         "search": search_figures,
-        "remining": lambda: remining_figures(analyzer, data),
+        "mining": lambda: mining_figures(analyzer),
     }
     for part in parts or runs:
         blocks = runs[part]()

@@ -29,8 +29,8 @@ COPIED_WORDS = 8
 
 DUPLICATE, KNOWN = "duplicate", "already in the pack"
 
-Check = Callable[[str, str], str | None]
-"""Given a left and a right indicator, names their fault, if they have one."""
+Check = Callable[[Draft], str | None]
+"""Names the fault of a draft's indicators, if they have one."""
 
 
 class Writer(Protocol):
@@ -94,7 +94,7 @@ class Miner:
             return "copied from a headline"
         if slug(draft.left) == slug(draft.right):
             return "indicators are the same"
-        if self._check and (fault := self._check(draft.left, draft.right)):
+        if self._check and (fault := self._check(draft)):
             return fault
         self.topics.append(topic)
         self._vectors.append(vector)

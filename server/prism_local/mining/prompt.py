@@ -20,7 +20,7 @@ _TASK = (
     "side's own words. The two must disagree."
 )
 # Real headlines mostly report, and some stray. One example is a policy, one a person and one a foreign affair.
-# No view is the other with "not" added: the cross-encoder tells such pairs apart poorly, and the LLM often swaps them.
+# No view is the other with "not" added: the LLM often swaps such pairs.
 _EXAMPLES = (
     (
         ["Senate to vote on pay floor", "Fast-food workers strike in 40 cities", "Five things to watch this week"],

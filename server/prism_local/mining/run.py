@@ -7,16 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from prism_models.prism.cross_encoder import CrossEncoder
 
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.inputs.tables import Columns
+from prism_local.mining.check import DraftCheck
 from prism_local.mining.corpus import Document, check_corpus, check_library, embed_corpus, read_corpus, read_library
 from prism_local.mining.miner import KNOWN, Miner
 from prism_local.mining.plan import fewest_articles, make_plan
 from prism_local.userdata.packs import mining_work
 from prism_local.userdata.storage import write_private
 from prism_models.pack import Pack
+from prism_models.reader import Reader
 from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.store import model_folder
 
@@ -59,7 +60,7 @@ def mine_pack(corpus: Path | None, out: Path, base: Pack | None, options: Option
         tempfile.TemporaryFile(dir=out.parent).close()  # Now, and not when the work is done.
     except OSError as error:
         raise InputError(f"Cannot write beside {out}: {error.strerror}. Choose another --out.") from error
-    check = CrossEncoder(model_folder("prism", options.models), embedder).indicator_fault if options.check else None
+    check = DraftCheck(Reader(model_folder("prism", options.models)), embedder).fault if options.check else None
     miner = Miner(embedder, check, base.topics if base else ())
     vectors = embed_corpus(documents, embedder, work) if stored_vectors is None else stored_vectors
     clusters = miner.choose(vectors, leans, plan, options.seed)

@@ -11,6 +11,7 @@ from prism_local.cli import main
 from prism_local.inputs.articles import NewArticle
 from prism_local.inputs.tables import Columns
 from prism_local.library.store import Library
+from prism_local.mining.check import DraftCheck
 from prism_local.mining.clusters import Cluster, contested_clusters
 from prism_local.mining.corpus import Document, read_corpus
 from prism_local.mining.llm_files import find_gguf
@@ -97,7 +98,7 @@ def test_the_library_is_mined_from_its_stored_vectors_into_a_pack_of_the_users(a
     with Library.open(create=True) as library:
         library.add([*articles, NewArticle("An article with no lean.")], analyzer.embedder, "import")
     monkeypatch.setattr("prism_local.mining.corpus.embed_leads", lambda *arguments: pytest.fail("It embedded again."))
-    said = mine("--no-check")
+    said = mine()
     assert "Left out 1 of 61" in said and "dispersion over 0.15" in said and "topics use library`" in said
     run("topics", "use", "library")
     assert {topic.name for topic in Pack.load(chosen_pack()).topics} == {GUNS.name, CLIMATE.name}
@@ -123,11 +124,9 @@ def test_a_torn_journal_keeps_its_whole_answers(tmp_path, answers):
     assert len(answers) == 1
 
 
-def test_the_checks_catch_swapped_and_agreeing_indicators(analyzer):
-    fault = analyzer.cross_encoder.indicator_fault
-    assert fault(GUNS.left, GUNS.right) is None
-    assert "swapped" in fault(GUNS.right, GUNS.left)
-    assert "disagree" in fault(GUNS.left, "Military-style rifles should be outlawed.")
+@pytest.fixture(scope="module")
+def check(analyzer):
+    return DraftCheck(analyzer.reader, analyzer.embedder).fault
 
 
 @pytest.mark.parametrize(
@@ -135,12 +134,13 @@ def test_the_checks_catch_swapped_and_agreeing_indicators(analyzer):
     [
         (None, "unfinished answer"),
         (Draft(GUNS.name, GUNS.right, GUNS.left), "indicators are swapped"),
+        (GUNS._replace(right="Military-style rifles should be outlawed."), "indicators do not disagree"),
         (Draft("The minimum wage", "Wages should rise.", "Wages should not rise."), "not about its articles"),
         (GUNS._replace(left="Senate takes up a ban on assault weapons after the shooting."), "copied from a headline"),
         (GUNS._replace(right=GUNS.left), "indicators are the same"),
     ],
 )
-def test_a_faulty_draft_is_asked_for_again_and_then_dropped(analyzer, draft, fault):
+def test_a_faulty_draft_is_asked_for_again_and_then_dropped(analyzer, check, draft, fault):
     titles = ["Senate takes up a ban on assault weapons after the shooting", "Gun owners rally against the ban"]
     documents = [Document(title, "", lean) for title, lean in zip(titles, (-1, 1), strict=True)]
     cluster = Cluster(np.arange(2), unit(analyzer.embedder.embed(titles).sum(axis=0)), 1.0)
@@ -149,7 +149,7 @@ def test_a_faulty_draft_is_asked_for_again_and_then_dropped(analyzer, draft, fau
         def write(self, left, right, attempt):
             return GUNS if attempt else draft
 
-    miner = Miner(analyzer.embedder, analyzer.cross_encoder.indicator_fault)
+    miner = Miner(analyzer.embedder, check)
     miner.describe([cluster], documents, Writer(), attempts=1)
     assert (miner.topics, miner.dropped) == ([], {fault: 1})
     miner.describe([cluster, cluster], documents, Writer(), attempts=2)
