@@ -1,4 +1,4 @@
-"""Small corpora for the tests of `prism-local batch`."""
+"""Short texts, and small corpora for the tests of `prism-local batch`."""
 
 import json
 import time
@@ -8,6 +8,15 @@ TEXTS = [
     "We need stricter gun laws. Assault weapons should be banned.",
     "The council met on Tuesday. It approved two permits.",
 ]
+HEADLINE = "Corrupt radicals ram through idiotic pier scheme"
+VOICES = (
+    "The council voted on Tuesday to close the north pier.\n\n"
+    "“This reckless, idiotic scheme is a disgraceful betrayal,” Mayor Ann Reyes said. "
+    "Reyes said that repairs would take nine months.\n\n"
+    "Officials said the work will cost $4 million. The cowardly council has peddled hysterical lies for years.\n\n"
+    "Sign up for our newsletter to get the latest news in your inbox."
+)
+"""A quoted rant, a named and an unnamed source, the writer's own rant, and an appeal."""
 
 
 def write_corpus(path, count):

@@ -11,14 +11,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from prism_local.analyzer import load_analyzer
+from prism_local.analyzer import GROUP_TEXTS, load_analyzer
 from prism_local.batch.job import Job, Result
 from prism_local.errors import InputError, PrismError, needs_extra
 from prism_local.inputs.tables.rows import read_unextracted
 from prism_models.pack import Pack
-
-CHUNK_ROWS = 8
-"""What a worker takes at a time, and so the most that it does again after a crash."""
 
 
 @contextmanager
@@ -82,8 +79,9 @@ def results_on_ray(
 
 
 def _read(start: Any, job: Job) -> Iterator[dict[str, Any]]:
+    """A chunk is what a worker takes at a time, and so the most that it does again after a crash."""
     rows = islice(read_unextracted(job.source, job.columns), int(start["item"][0]), None)
-    while chunk := list(islice(rows, CHUNK_ROWS)):
+    while chunk := list(islice(rows, GROUP_TEXTS)):
         yield {"chunk": [pickle.dumps(chunk)]}
 
 
@@ -95,7 +93,7 @@ class _Worker:
         if self._analyzer.versions != self._versions:
             raise PrismError("A node has other models than this machine. Install the same version on every node.")
         rows = [row for chunk in block["chunk"] for row in pickle.loads(chunk)]
-        return {"chunk": [pickle.dumps([self._job.process(self._analyzer, row) for row in rows])]}
+        return {"chunk": [pickle.dumps(list(self._job.process(self._analyzer, rows)))]}
 
 
 def _last_line(error: Exception) -> str:

@@ -1,10 +1,13 @@
-"""What a batch does with one row, wherever it runs."""
+"""What a batch does with its rows, wherever it runs."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from prism_local.analyzer import TEXT_FAULTS, Analyzer
+from prism_local.analyzer import GROUP_TEXTS, TEXT_FAULTS, Analyzer, Given
 from prism_local.errors import InputError
 from prism_local.inputs.tables import Columns, Row
 from prism_local.inputs.tables.rows import NO_ARTICLE, extracted
@@ -29,7 +32,16 @@ class Job:
     sensitivity: str
     embeds: bool
 
-    def process(self, analyzer: Analyzer, row: Row) -> Result:
+    def process(self, analyzer: Analyzer, rows: Iterable[Row]) -> Iterator[Result]:
+        """Lazily and in order. The articles of a group share the encoders' batches."""
+        articles = map(_extracted_if_possible, rows)
+        while group := list(islice(articles, GROUP_TEXTS)):
+            usable = [row for row in group if not row.problem and not row.is_html]
+            with suppress(*TEXT_FAULTS):  # The row at fault raises it again, and the others are read singly.
+                analyzer.prepare([Given(row.text, row.title, row.quotations) for row in usable])
+            yield from (self._result(analyzer, row) for row in group)
+
+    def _result(self, analyzer: Analyzer, row: Row) -> Result:
         embedding = []
         try:
             row = extracted(row)
@@ -48,3 +60,11 @@ class Job:
         elif report.problem:
             report = replace(report, problem=f"{row.place}: {report.problem}")
         return Result(row.number, row.id, replace(report, title=row.title, url=row.url), embedding, row.own)
+
+
+def _extracted_if_possible(row: Row) -> Row:
+    """Markup that makes extraction fail is left as it is, to fail again where its row can record the cause."""
+    try:
+        return extracted(row)
+    except TEXT_FAULTS:
+        return row

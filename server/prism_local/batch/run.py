@@ -40,7 +40,7 @@ def run_batch(
                 results = results_on_ray(job, done, device, models, analyzer.pack, versions)
             else:
                 rows = islice(read_unextracted(job.source, job.columns), done, total) if done < total else ()
-                results = (job.process(analyzer, row) for row in rows)
+                results = job.process(analyzer, rows)
             interval = 0.1 if sys.stderr.isatty() else LOGGED_PROGRESS_S
             for result in tqdm(results, "Analysing", total, initial=done, unit="article", mininterval=interval):
                 output.add(result)

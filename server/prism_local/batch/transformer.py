@@ -45,7 +45,7 @@ class PrismVectorizer(TransformerMixin, BaseEstimator):
         if isinstance(X, str | bytes) or getattr(X, "ndim", 1) != 1:
             raise InputError('Give a list or a single column of texts, such as frame["text"].')
         analyzer = self._analyzer()
-        if any(analyzer.versions[name] != self.versions_[name] for name in ("prism", "embedder")):
+        if any(analyzer.versions[name] != self.versions_[name] for name in ("hierbias", "prism", "embedder")):
             raise PrismError("The models have changed since this was fitted. Fit it, and what follows it, again.")
         width = len(self.pack_.topics)
         rows = [sparse.csr_matrix((0, width), dtype=np.float32)]

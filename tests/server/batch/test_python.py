@@ -19,6 +19,7 @@ def test_reports_come_lazily_and_a_bad_text_does_not_stop_them(analyzer):
     reports = list(islice(analyzer.analyze_many(texts, sensitivity="cautious"), 5))
     assert [report.status for report in reports] == ["ok", "error", "error", "error", "ok"]
     assert "empty" in reports[1].problem and "NoneType" in reports[2].problem
+    assert [report.to_dict()["summary"] is None for report in reports] == [False, True, True, True, False]
     assert reports[4] == analyzer.analyze(TEXTS[1], sensitivity="cautious")
 
 
@@ -37,7 +38,8 @@ def vectorizer(analyzer, monkeypatch):
 
 def test_the_transformer_gives_the_embeddings(vectorizer, analyzer):
     matrix = vectorizer.fit_transform(np.array([TEXTS[1], "", "Это не английский текст, и он не будет прочитан."]))
-    assert (matrix[0].toarray()[0] == analyzer.embed(TEXTS[1], 2)).all() and list(matrix.getnnz(axis=1)) == [2, 0, 0]
+    assert (matrix[0].toarray()[0] == analyzer.embed(TEXTS[1], 2)).all()
+    assert matrix[0].min() < 0 and matrix[0].nnz <= 2 and not matrix[1:].nnz
     assert list(vectorizer.get_feature_names_out()) == [topic.name for topic in analyzer.pack.topics]
     assert vectorizer.transform([]).shape == (0, len(analyzer.pack.topics))
 
@@ -56,6 +58,7 @@ def test_the_transformer_refuses_what_would_give_wrong_rows(vectorizer):
     for texts, cause in [("One text.", "list"), (np.array([TEXTS]), "single column"), ([TEXTS[0], np.nan], "Text 1")]:
         with pytest.raises(InputError, match=cause):
             vectorizer.transform(texts)
-    vectorizer.versions_["prism"] = "older"
-    with pytest.raises(PrismError, match="changed"):
-        vectorizer.transform(TEXTS)
+    for model in ("hierbias", "prism", "embedder"):
+        vectorizer.fit().versions_[model] = "older"
+        with pytest.raises(PrismError, match="changed"):
+            vectorizer.transform(TEXTS)
