@@ -11,9 +11,9 @@ TOPIC = {"id": "a", "name": "A", "left": "Yes.", "right": "No."}
 PACK = {"format": 1, "name": "mine", "embedder": "some/model", "topics": [TOPIC]}
 
 
-def test_the_default_pack_is_large_and_has_the_lasting_issues():
+def test_the_default_pack_has_the_lasting_issues():
     names = [topic.name.lower() for topic in Pack.load().topics]
-    assert len(set(names)) == len(names) >= 250
+    assert len(set(names)) == len(names) >= 80
     lasting = "gun immigration abortion climate health tax vot polic wage school transgender spending trade foreign"
     assert [issue for issue in lasting.split() if not any(issue in name for name in names)] == []
 

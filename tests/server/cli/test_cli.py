@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from prism_local.cli import main
 from support import cli_reference
+from support.corpora import HEADLINE, VOICES
 
 TEXT = "The council met on Tuesday.\n\nIts reckless, idiotic scheme is a disgraceful betrayal by corrupt radicals.\n"
 
@@ -21,7 +22,31 @@ def test_json_is_the_analyzers_report(analyzer, tmp_path):
     assert json.loads(result.stdout) == analyzer.analyze(TEXT, sensitivity="cautious").to_dict()
 
 
-def test_html_on_standard_input_is_laid_out_for_reading():
+@pytest.fixture
+def loaded(analyzer, monkeypatch):
+    monkeypatch.setattr(sys.modules["prism_local.cli.analyze"], "Analyzer", lambda **options: analyzer)
+
+
+def test_others_bias_is_one_flag_away_and_the_headline_is_marked(loaded):
+    own, every = (
+        " ".join(run("analyze", "-", "--title", HEADLINE, *flag, input=VOICES).stdout.split())
+        for flag in ([], ["--quoted"])
+    )
+    assert own.startswith(f"{HEADLINE} Headline: Loaded language")
+    assert "1 of 5" in own and "cowardly" in own and "disgraceful" not in own and "--quoted to see 1 more" in own
+    assert "2 of 5" in every and "The speaker (Ann Reyes)" in every and "--quoted" not in every
+    assert "Named Ann Reyes: 2 sentences [2, 3] Unnamed officials: 1 sentence [4]" in own
+    assert "Set aside as not the article [6] Sign up" in own
+
+
+def test_a_block_quotation_is_not_the_writers(loaded, shared_data):
+    report = json.loads(run("analyze", shared_data.parent / "cases/blockquote.html", "--json").stdout)
+    [rant] = [sentence for sentence in report["sentences"] if sentence["flagged"]]
+    assert (rant["quoted"], rant["voice"], report["summary"]["marked"]) == (True, "quoted", 0)
+    assert report["quotations"] == [{"start": rant["start"], "end": rant["end"]}]
+
+
+def test_html_on_standard_input_is_laid_out_for_reading(loaded):
     result = run("analyze", "-", input=f"<article><h1>Council</h1><p>{TEXT}</p></article>")
     assert result.stdout.startswith("Council\n")
     assert "likely biased" in result.stdout

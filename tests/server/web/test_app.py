@@ -47,6 +47,15 @@ def test_the_report_is_the_analyzers(ready, analyzer):
     assert call(ready, json={"html": "<a href='/'>Home</a>"}).json["status"] == "not_article"
 
 
+def test_the_first_sentences_and_given_quotations_are_as_in_the_whole_report(ready):
+    article = {"text": TEXT, "title": "Council", "quotations": [{"start": TEXT.index("😀"), "end": len(TEXT)}]}
+    first, whole = (call(ready, json=article | part).json for part in ({"first": 1}, {}))
+    assert (first["headline"], first["sentences"]) == (whole["headline"], whole["sentences"][:1])
+    assert (whole["sentences"][1]["voice"], whole["quotations"]) == ("quoted", article["quotations"])
+    for bad in ({"first": 0}, {"quotations": [{"start": 0, "end": len(TEXT) + 1}]}):
+        assert refusal(call(ready, json=article | bad)) == (400, "bad_request")
+
+
 def test_health_proves_the_token_without_needing_it(loading):
     nonce = "0f" * 8
     reply = call(loading, "GET", f"/v1/health?nonce={nonce}", {"Authorization": ""}).json
@@ -117,6 +126,8 @@ def test_a_malformed_request_is_refused_even_while_loading(loading, body):
     ("fields", "message"),
     [
         ({"url": []}, "`url` must be a string."),
+        ({"first": "2"}, "`first` must be a whole number"),
+        ({"quotations": [[0, 1]]}, "`quotations` must be a list of objects"),
         ({"stance": 1}, "`stance` must be true or false."),
         *(({"sensitivity": bad}, "`sensitivity` must be one of cautious, ") for bad in ("balanced\n", "\ud83d", 1)),
     ],

@@ -1,6 +1,7 @@
 """The pages at `/` and `/topics`, in Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from prism_local.userdata.pack_search import find_topics
 from prism_local.userdata.tokens import rotate_token
 from prism_models.pack import Pack
+from support.corpora import HEADLINE, VOICES
 
 ANALYSIS_TIMEOUT_MS = 120_000
 PATIENT = {"timeout": ANALYSIS_TIMEOUT_MS}
@@ -38,7 +40,7 @@ def analyse(page, text):
     page.get_by_label("Article text").fill(text)
     with page.expect_response("**/v1/analyze") as reply:
         page.get_by_role("button", name="Analyse").click()
-    expect(page.get_by_role("status")).not_to_have_text("Analysing…")
+    expect(page.get_by_role("status")).not_to_have_text("Analysing…", **PATIENT)
     return reply.value.json()
 
 
@@ -47,13 +49,67 @@ def test_the_sample_shows_marks_topics_and_evidence(page):
     page.locator("#article").wait_for()
     expect(page.locator("#article mark", has_text="reckless")).to_have_count(1)
     expect(page.locator("#article mark", has_text="public library")).to_have_count(0)
-    evidence = page.locator(".evidence[open] button").first
-    evidence.click()
-    assert page.locator("#article :focus").text_content() == evidence.text_content()
+    expect(page.locator("#article .headline")).to_have_text("Larkfield council splits over wages and guns")
+    strongest = page.locator(".evidence > button").first
+    strongest.click()
+    assert page.locator("#article :focus").text_content() == strongest.text_content()
+    page.get_by_label("Article text").fill(LOADED)
+    expect(page.get_by_label("Headline")).to_have_value("")
+
+
+def test_only_the_writers_bias_is_marked_until_the_reader_asks(page):
+    page.get_by_label("Headline").fill(HEADLINE)
+    analyse(page, VOICES)
+    expect(page.locator("#count")).to_have_text("The headline and 1 of 5 sentences marked")
+    expect(page.locator("#article mark")).to_contain_text([HEADLINE, "The cowardly council"])
+    expect(page.locator("#article .reason").last).to_have_text(re.compile("^The writer .*“.*hysterical.*”"))
+    expect(page.locator("#article .aside")).to_contain_text("Sign up")
+    expect(page.locator("#article .label").last).to_have_text("Set aside: not the article")
+    expect(page.locator("#article mark.quoted")).to_have_count(0)
+    page.get_by_role("switch", name="Also mark quoted and reported bias (1)").check()
+    expect(page.locator("#count")).to_have_text("The headline and 2 of 5 sentences marked")
+    expect(page.locator("#article mark.quoted")).to_contain_text("disgraceful betrayal")
+    expect(page.locator("#article .reason", has_text="idiotic").last).to_contain_text("The speaker (Ann Reyes)")
+
+
+def test_a_click_steps_through_a_sources_sentences(page):
+    analyse(page, VOICES)
+    expect(page.get_by_role("list", name="Unnamed")).to_have_text("officials1 sentence")
+    source = page.get_by_role("list", name="Named", exact=True).get_by_role("button", name="Ann Reyes 2 sentences")
+    steps = [source.click, source.click, lambda: page.keyboard.press("Enter"), page.get_by_text("Previous").click]
+    for step, (number, words) in zip(steps, [(1, "This reckless"), (2, "nine months")] * 2, strict=True):
+        step()
+        expect(page.locator("#place")).to_have_text(f"Ann Reyes: {number} of 2")
+        expect(page.locator("#article .current")).to_contain_text(words)
+    page.keyboard.press("Escape")
+    expect(page.locator("#stepper")).to_be_hidden()
+    expect(source).to_be_focused()
+
+
+def test_the_marks_come_before_the_sides_of_the_same_article(page):
+    sent, held = [], []
+
+    def hold_the_sides(route):
+        sent.append(route.request.post_data_json)
+        if sent[-1]["stance"]:
+            held.append(route)
+        else:
+            route.continue_()
+
+    page.route("**/v1/analyze", hold_the_sides)
+    page.get_by_label("Headline").fill("Senate to vote on gun bill")
+    with page.expect_request(lambda request: request.method == "POST" and request.post_data_json["stance"]):
+        analyse(page, "The Senate will vote on Tuesday on a bill to require background checks for gun sales.")
+    expect(page.locator("#topics")).to_contain_text("Reading for topics")
+    assert sent == [sent[1] | {"stance": False}, sent[0] | {"stance": True, "title": "Senate to vote on gun bill"}]
+    held[0].continue_()
+    expect(page.locator("#topics .stance")).to_have_text("No side found", **PATIENT)
 
 
 def test_text_stays_text_and_offsets_count_code_points(page):
-    report = analyse(page, f"😀😀 The <img src=x> tag and &amp; were on the <b>agenda</b>.\n\n𝒜 {LOADED}")
+    report = analyse(page, f"The council met 😀😀 on the <img src=x> tag and &amp; the <b>agenda</b>.\n\n𝒜 {LOADED}")
+    if page.get_by_role("switch").is_visible():  # Emoji can make it look like an embedded post.
+        page.get_by_role("switch").check()
     flagged = [sentence for sentence in report["sentences"] if sentence["flagged"]]
     words = [report["text"][word["start"] : word["end"]] for sentence in flagged for word in sentence["words"]]
     assert flagged
@@ -65,7 +121,8 @@ def test_text_stays_text_and_offsets_count_code_points(page):
 def test_each_kind_of_nothing_has_its_own_message(page):
     analyse(page, "The recipe calls for two eggs and a cup of flour.")
     expect(page.get_by_role("status")).to_contain_text("does not make the text unbiased or true")
-    expect(page.locator("#topics")).to_contain_text("no topic we know")
+    expect(page.locator("#topics")).to_contain_text("no topic we know", **PATIENT)
+    expect(page.locator("#sources")).to_have_text("No source was found.")
     analyse(page, "Die Regierung hat am Montag ein neues Gesetz beschlossen, das die Mieten begrenzen soll.")
     expect(page.get_by_role("status")).to_contain_text("not in English")
     expect(page.locator("#result")).to_be_hidden()

@@ -3,10 +3,12 @@
 /**
  * @typedef {{start: number, end: number}} Span Offsets in code points of the report's text.
  * @typedef {"loaded_language" | "framing" | "informational" | "source_restriction"} BiasType
- * @typedef {Span & {text: string, bias: number, flagged: boolean, type: BiasType | null, words: Span[], quoted: boolean}} Sentence
+ * @typedef {{voice: "writer" | "quoted" | "reported", speaker: string | null, in_article: boolean}} Voice
+ * @typedef {Span & Voice & {text: string, bias: number, flagged: boolean, type: BiasType | null, words: Span[], quoted: boolean}} Sentence
+ * @typedef {{name: string, named: boolean, sentences: number[]}} Source
  * @typedef {"left" | "right" | "mixed" | "none"} Stance
- * @typedef {{id: string, name: string, left: string, right: string, score: number, stance: Stance, evidence: number[]}} Topic
- * @typedef {{status: "ok" | "unsupported_language", text: string, sentences: Sentence[], topics: Topic[]}} Report
+ * @typedef {{id: string, name: string, left: string, right: string, score: number, stance: Stance, evidence: number[], strongest: number | null}} Topic
+ * @typedef {{status: "ok" | "unsupported_language", text: string, headline: Sentence | null, sentences: Sentence[], sources: Source[], topics: Topic[]}} Report
  * @typedef {{step: string, done: number | null, total: number | null}} Progress In bytes.
  */
 

@@ -1,16 +1,17 @@
 // Shows the analysed text with its marks.
 
-import { element } from "./elements.js";
+import { byId, element } from "./elements.js";
+import { TYPES, cutter, reason, typeOf } from "./reasons.js";
 
-/** @import {BiasType, Report, Sentence} from "./api.js" */
+/** @import {Report, Sentence} from "./api.js" */
 
-/** @type {Record<BiasType, {name: string, meaning: string}>} */
-const TYPES = {
-  loaded_language: { name: "Loaded language", meaning: "Words that judge, where a plain word would do." },
-  framing: { name: "Framing", meaning: "One reading of events, presented as the fact." },
-  informational: { name: "Selective detail", meaning: "A one-sided fact or quotation that may sway your view." },
-  source_restriction: { name: "Weak sourcing", meaning: "A claim that rests on unnamed, vague or one-sided sources." },
-};
+/**
+ * @typedef {object} View
+ * @property {boolean} [others] Also mark bias in others' words.
+ * @property {boolean} [reasons] Follow each paragraph with the reasons for its marks.
+ */
+
+const SET_ASIDE = "This looks like a comment, a teaser or an appeal, so it counts for nothing.";
 
 export function keyItems() {
   const types = Object.entries(TYPES).map(([type, { name, meaning }]) =>
@@ -18,7 +19,7 @@ export function keyItems() {
   );
   return [
     ...types,
-    element("li", "", "The words most responsible are ", element("b", "", "bold"), "; quotations are fainter."),
+    element("li", "", "The words most responsible are ", element("b", "", "bold"), "."),
     element("li", "", "A percentage is the model’s chance that the sentence is biased."),
   ];
 }
@@ -29,52 +30,99 @@ export const ONLY_ADDRESS =
   "here, or run “prism-local analyze” with the address.";
 export const NO_MARK = "No sentence was marked. That does not make the text unbiased or true.";
 
-/** @param {Report} report */
-export function countMarks({ sentences }) {
-  const flagged = sentences.filter((sentence) => sentence.flagged).length;
-  return { flagged, text: `${flagged} of ${sentences.length} ${sentences.length === 1 ? "sentence" : "sentences"} marked` };
+/**
+ * @param {Sentence | null} sentence
+ * @param {View} view
+ */
+function isMarked(sentence, { others }) {
+  return Boolean(sentence?.flagged && (others || sentence.voice === "writer"));
 }
 
-/** @param {Report} report */
-export function annotate(report) {
-  const points = Array.from(report.text); // Offsets count code points, and JavaScript strings do not.
-  const cut = (/** @type {number} */ start, /** @type {number} */ end) => points.slice(start, end).join("");
+/**
+ * @param {Report} report
+ * @param {View} [view]
+ * @returns {{flagged: number, text: string}} `flagged` counts the marks in view, the headline's too.
+ */
+export function countMarks({ headline, sentences }, view = {}) {
+  const own = sentences.filter((sentence) => sentence.in_article);
+  const count = own.filter((sentence) => isMarked(sentence, view)).length;
+  const inHeadline = isMarked(headline, view);
+  const share = `${count} of ${own.length} ${own.length === 1 ? "sentence" : "sentences"}`;
+  return { flagged: count + Number(inHeadline), text: `${inHeadline ? "The headline and " : ""}${share} marked` };
+}
+
+/**
+ * The headline, if there is one, and the text.
+ * @param {Report} report
+ * @param {View} [view]
+ */
+export function annotate({ headline, sentences, text }, view = {}) {
   const article = document.createDocumentFragment();
-  let position = 0;
-  report.sentences.forEach((sentence, index) => {
-    const node = sentence.flagged ? marked(sentence, cut) : element("span", "", sentence.text);
+  /** @type {Sentence[]} */
+  const unexplained = [];
+  const show = (/** @type {Sentence} */ sentence) => {
+    if (!isMarked(sentence, view)) return [element("span", sentence.in_article ? "" : "aside", sentence.text)];
+    if (view.reasons) unexplained.push(sentence);
+    return [marked(sentence), label(sentence)];
+  };
+  const explain = () => unexplained.splice(0).map((each) => element("small", `reason ${each.type}`, reason(each)));
+
+  if (headline) article.append(element("div", "headline", element("h3", "", ...show(headline)), ...explain()));
+  const points = Array.from(text); // Offsets count code points, and JavaScript strings do not.
+  sentences.forEach((sentence, index) => {
+    const [[node, ...labels], next] = [show(sentence), sentences.at(index + 1)];
     node.dataset.sentence = String(index);
     node.tabIndex = -1;
-    article.append(cut(position, sentence.start), node);
-    if (sentence.flagged) article.append(label(sentence));
-    position = sentence.end;
+    if (!sentence.in_article && (!next || next.in_article)) labels.push(badge("Set aside: not the article", SET_ASIDE));
+    const gap = next ? points.slice(sentence.end, next.start).join("") : "\n";
+    const reasons = gap.includes("\n") ? explain() : [];
+    // A reason is a block, and so ends a line itself.
+    article.append(node, ...labels, ...reasons, reasons.length || !next ? gap.replace(/^.*\r?\n/, "") : gap);
   });
   return article;
 }
 
-/**
- * @param {Sentence} sentence
- * @param {(start: number, end: number) => string} cut
- */
-function marked(sentence, cut) {
-  const mark = element("mark", sentence.type ?? "");
-  mark.classList.toggle("quoted", sentence.quoted);
+/** @param {number} index Of the sentence in `#article` to outline and scroll to. */
+export function reveal(index) {
+  conceal();
+  const sentence = /** @type {HTMLElement} */ (byId("article").querySelector(`[data-sentence="${index}"]`));
+  sentence.classList.add("current");
+  sentence.scrollIntoView({ block: "center" });
+  return sentence;
+}
+
+export function conceal() {
+  byId("article").querySelector(".current")?.classList.remove("current");
+}
+
+/** @param {Sentence} sentence */
+function marked(sentence) {
+  const [mark, cut] = [element("mark", sentence.type ?? ""), cutter(sentence)];
+  mark.classList.toggle("quoted", sentence.voice !== "writer");
   let position = sentence.start;
   for (const word of sentence.words) {
     mark.append(cut(position, word.start), element("b", "", cut(word.start, word.end)));
     position = word.end;
   }
-  mark.append(cut(position, sentence.end));
+  mark.append(cut(position));
   return mark;
 }
 
 /** @param {Sentence} sentence */
-function label({ type, bias, quoted }) {
+function label(sentence) {
   // Rounding must not turn an estimate into a certainty.
-  const percent = Math.min(99, Math.round(bias * 100));
-  const node = element("small", "label", `${type ? TYPES[type].name : "Biased"}${quoted ? ", quoted" : ""} · ${percent}%`);
-  node.title = `The model gives a chance of ${percent}% that this sentence is biased.`;
-  return node;
+  const percent = Math.min(99, Math.round(sentence.bias * 100));
+  const voice = sentence.voice === "writer" ? "" : `, ${sentence.voice}`;
+  const meaning = `The model gives a chance of ${percent}% that this sentence is biased.`;
+  return badge(`${typeOf(sentence).name}${voice} · ${percent}%`, meaning);
+}
+
+/**
+ * @param {string} words
+ * @param {string} title
+ */
+function badge(words, title) {
+  return Object.assign(element("small", "label", words), { title });
 }
 
 /** @param {string} text Whether it is one or more web addresses, and nothing else. */

@@ -1,11 +1,12 @@
 // Shows each topic on a scale from left to right.
 
-import { byId, element } from "./elements.js";
+import { reveal } from "./article.js";
+import { element } from "./elements.js";
 
 /** @import {Report, Stance, Topic} from "./api.js" */
 
 /** @type {Record<Stance, string>} In the order of the scale. */
-export const STANCES = { left: "Leans left", mixed: "Argues both ways", right: "Leans right", none: "Takes no side" };
+export const STANCES = { left: "Leans left", mixed: "Argues both ways", right: "Leans right", none: "No side found" };
 const NO_TOPIC = "This text is about no topic we know, so we cannot say where it stands.";
 
 /** @param {Report} report */
@@ -19,7 +20,7 @@ export function topicCards(report) {
       element("p", "stance", STANCES[topic.stance]),
       scale(topic),
       element("div", "positions", position("Left", topic.left), position("Right", topic.right)),
-      ...(topic.evidence.length ? [evidence(topic, report)] : []),
+      evidence(topic, report),
     ),
   );
 }
@@ -50,17 +51,16 @@ export function position(side, view) {
  * @param {Topic} topic
  * @param {Report} report
  */
-function evidence(topic, report) {
-  const buttons = topic.evidence.map((index) => {
+function evidence({ evidence, strongest }, report) {
+  const quote = (/** @type {number} */ index) => {
     const button = element("button", "", report.sentences[index].text);
-    button.addEventListener("click", () => {
-      const sentence = /** @type {HTMLElement} */ (byId("article").querySelector(`[data-sentence="${index}"]`));
-      sentence.focus({ preventScroll: true });
-      sentence.scrollIntoView({ block: "center" });
-    });
+    button.addEventListener("click", () => reveal(index).focus({ preventScroll: true }));
     return button;
-  });
-  const details = element("details", "evidence", element("summary", "", "Evidence"), ...buttons);
-  details.open = topic.stance !== "none";
-  return details;
+  };
+  const node = element("div", "evidence");
+  if (strongest !== null) node.append(element("b", "", "Argued most plainly in"), quote(strongest));
+  const rest = evidence.filter((index) => index !== strongest);
+  const summary = element("summary", "", strongest === null ? "Most on the topic" : `Also in ${rest.length} more`);
+  if (rest.length) node.append(element("details", "", summary, ...rest.map(quote)));
+  return node;
 }
