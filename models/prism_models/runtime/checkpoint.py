@@ -23,7 +23,7 @@ It may also hold each layer norm's mean output (`NAME.mean`), which makes int8 m
 """
 HEADS = "heads.safetensors"
 SHIPPED = Path(__file__).parents[1] / "shipped"
-_INTEGERS = {"I8": np.int8, "I32": np.int32, "U16": np.uint16}
+_TYPES = {"F32": "float32", "F16": "float16", "BF16": "uint16", "I8": "int8", "I32": "int32", "U16": "uint16"}
 
 Tensors = dict[str, np.ndarray]
 
@@ -82,13 +82,27 @@ def read_tensors(path: Path) -> Tensors:
     tensors = {}
     while views:
         name, view = views.pop()
-        if view["dtype"] == "BF16":  # NumPy has no such type; it is the top half of a float32.
-            values = (np.frombuffer(view["data"], np.uint16).astype(np.uint32) << 16).view(np.float32)
-        elif view["dtype"] in ("F16", "F32"):
-            values = np.frombuffer(view["data"], f"float{view['dtype'][1:]}").astype(np.float32, copy=False)
-        elif view["dtype"] in _INTEGERS:
-            values = np.frombuffer(view["data"], _INTEGERS[view["dtype"]])
-        else:
-            continue
-        tensors[name] = values.reshape(view["shape"])
+        if view["dtype"] in _TYPES:
+            tensors[name] = _array(view["data"], view)
     return tensors
+
+
+class TensorFile:
+    """Like `read_tensors`, for a file too large to hold. The library reads all of it, or else no bfloat16."""
+
+    def __init__(self, path: Path) -> None:
+        with path.open("rb") as file:
+            self._entries = json.loads(file.read(int.from_bytes(file.read(8), "little")))
+            self._path, self._start = path, file.tell()
+        self.names = [name for name in self._entries if name != "__metadata__"]
+
+    def read(self, name: str) -> np.ndarray:
+        start, end = self._entries[name]["data_offsets"]
+        return _array(np.fromfile(self._path, np.uint8, end - start, offset=self._start + start), self._entries[name])
+
+
+def _array(data: Any, entry: dict[str, Any]) -> np.ndarray:
+    values = np.frombuffer(data, _TYPES[entry["dtype"]]).reshape(entry["shape"])
+    if entry["dtype"] == "BF16":  # NumPy has no such type; it is the top half of a float32.
+        return (values.astype(np.uint32) << 16).view(np.float32)
+    return values.astype(np.float32) if entry["dtype"] == "F16" else values

@@ -14,7 +14,7 @@ from ctranslate2.specs import common_spec
 from tokenizers import Tokenizer
 
 from prism_models.errors import ModelError, PrismError
-from prism_models.runtime.checkpoint import ENCODER, HEADS, Manifest, Tensors, checkpoint_hash, read_tensors
+from prism_models.runtime.checkpoint import ENCODER, HEADS, Manifest, TensorFile, Tensors, checkpoint_hash, read_tensors
 from prism_models.runtime.hub import fetch
 
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
@@ -27,10 +27,8 @@ def convert(checkpoint: Path, out: Path) -> None:
     if config["model_type"] not in ARCHITECTURES or config["hidden_act"] != "gelu":
         raise ModelError(f"{manifest.base.name} cannot be served. Use one of: {', '.join(ARCHITECTURES)}.")
     config["num_hidden_layers"] = manifest.depth or config["num_hidden_layers"]
-    weights = {_plain_name(name): tensor for name, tensor in read_tensors(files["model.safetensors"]).items()}
-    if (checkpoint / ENCODER).exists():
-        merge(weights, read_tensors(checkpoint / ENCODER))
-
+    changes = read_tensors(checkpoint / ENCODER) if (checkpoint / ENCODER).exists() else {}
+    weights = Merged(files["model.safetensors"], changes)
     centre(weights, config["num_hidden_layers"])
 
     spec = _encoder_spec(config, weights)
@@ -39,7 +37,6 @@ def convert(checkpoint: Path, out: Path) -> None:
     spec.config.unk_token = "[UNK]" if config["model_type"] == "bert" else "<unk>"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     spec.validate()
-    spec.optimize(quantization="int8")
     out.mkdir(parents=True, exist_ok=True)
     spec.save(str(out))
     shutil.copyfile(files["tokenizer.json"], out / "tokenizer.json")
@@ -48,13 +45,20 @@ def convert(checkpoint: Path, out: Path) -> None:
     replace(manifest, version=checkpoint_hash(checkpoint)).save(out)
 
 
-def merge(weights: Tensors, changes: Tensors) -> None:
-    for name, tensor in changes.items():
-        layer, _, part = name.rpartition(".")
-        if part == "lora_a":
-            weights[f"{layer}.weight"] = weights[f"{layer}.weight"] + changes[f"{layer}.lora_b"] @ tensor
-        elif part != "lora_b":
-            weights[name] = tensor
+class Merged(Tensors):
+    """Holds the changes, and reads a tensor of the base each time that it is asked for, with its adapter added.
+
+    So a large model is never in memory as float32.
+    """
+
+    def __init__(self, base: Path, changes: Tensors) -> None:
+        super().__init__(changes)
+        self._base = TensorFile(base)
+        self._stored_as = {_plain_name(name): name for name in self._base.names}
+
+    def __missing__(self, name: str) -> np.ndarray:
+        tensor, layer = self._base.read(self._stored_as[name]), name.removesuffix(".weight")
+        return tensor + self[f"{layer}.lora_b"] @ self[f"{layer}.lora_a"] if f"{layer}.lora_a" in self else tensor
 
 
 def centre(weights: Tensors, layers: int) -> None:
@@ -81,10 +85,16 @@ def _plain_name(name: str) -> str:
     return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
 
 
+def _quantize(spec: Any) -> None:
+    spec.validate()
+    spec.optimize(quantization="int8")
+
+
 def _encoder_spec(config: dict[str, Any], weights: Tensors) -> Any:
     def linear(spec: Any, *names: str) -> None:
         spec.weight = np.concatenate([weights[f"{name}.weight"] for name in names])
         spec.bias = np.concatenate([weights[f"{name}.bias"] for name in names])
+        _quantize(spec)
 
     def norm(spec: Any, name: str) -> None:
         spec.gamma, spec.beta = weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"]
@@ -98,6 +108,7 @@ def _encoder_spec(config: dict[str, Any], weights: Tensors) -> Any:
     )
     encoder.scale_embeddings = False
     encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    _quantize(encoder.embeddings[0])
     # RoBERTa numbers positions from after its padding id. Every token has type 0, in training too, so that
     # embedding folds into the positions.
     first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1

@@ -108,7 +108,7 @@ def build(checkpoint: Path, folder: Path) -> None:
     """Replaces `folder` with the built checkpoint. It appears whole or not at all."""
     fetch(Manifest.load(checkpoint).base)  # Here, so that the user sees the download's progress.
     with replacing(folder) as draft:
-        # Converting takes over a gigabyte, and `ctranslate2.specs` imports torch wherever it is installed.
+        # Converting takes most of a gigabyte, and `ctranslate2.specs` imports torch wherever it is installed.
         # A child process keeps both out of the server.
         command = [sys.executable, "-P", "-m", "prism_models.runtime.convert", str(checkpoint), str(draft)]
         result = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL)
