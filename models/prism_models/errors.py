@@ -9,5 +9,9 @@ class ModelError(PrismError):
     """A model could not be downloaded, built or loaded."""
 
 
+class ModelGoneError(ModelError):
+    """An unloaded model's files are no longer those that it was loaded from."""
+
+
 class PackError(PrismError):
     """A topic pack is unreadable or unusable."""

@@ -27,7 +27,7 @@ class Device(NamedTuple):
 
 
 def load_on_device(wanted: str, load: Callable[[str], Loaded]) -> tuple[Loaded, Device]:
-    """Calls `load("cuda")` or `load("cpu")`. It must run a model: a missing cuBLAS shows only at the first batch."""
+    """Calls `load("cuda")` or `load("cpu")`. The first must run a model, as only that shows a missing cuBLAS."""
     if wanted not in ("auto", "cpu", "cuda"):
         raise ModelError(f"Unknown device {wanted!r}. Use auto, cpu or cuda.")
     if wanted == "cpu":

@@ -1,16 +1,24 @@
 """Runs a built transformer encoder on CTranslate2 in int8, in batches of one width."""
 
+import ctypes
 import os
+import sys
+import threading
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
+from weakref import WeakSet
 
 import ctranslate2
 import numpy as np
 from tokenizers import Tokenizer
 
+from prism_models.errors import ModelGoneError
 from prism_models.runtime.checkpoint import Manifest
+from prism_models.runtime.checksums import is_intact
+from prism_models.runtime.files import file_hash
 
 BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
 """Padded tokens in a batch. On a CPU, larger batches add no speed, and are harder to share out evenly."""
@@ -20,6 +28,10 @@ rounding, so a score would otherwise depend on what else was in the batch, and s
 MAX_REPLICAS = 4
 """Replicas share the weights, and each takes whole batches. That beats threads within a batch, which wait for each
 other at every layer; but an article has too few batches to keep more replicas busy."""
+
+_every: "WeakSet[Encoder]" = WeakSet()
+_every_lock = threading.Lock()
+_tokenizers: dict[str, Tokenizer] = {}
 
 
 def cores() -> int:
@@ -32,6 +44,14 @@ def load_tokenizer(path: Path) -> Tokenizer:
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True  # "<s>" in an article is text, not a separator.
     return tokenizer
+
+
+def _shared_tokenizer(path: Path) -> Tokenizer:
+    """RoBERTas have the same one, which takes 20 MB and longer to load than a small model does."""
+    digest = file_hash(path)
+    if digest not in _tokenizers:
+        _tokenizers[digest] = load_tokenizer(path)
+    return _tokenizers[digest]
 
 
 def padded(length: int) -> int:
@@ -47,15 +67,38 @@ def equal_width_batches(lengths: Sequence[int], budget: int) -> Iterator[list[in
         yield from (members[start::count] for start in range(count))
 
 
+def unload_idle(seconds: float) -> None:
+    """Gives back the memory of each encoder of this process that has lain unused so long. Its next use loads it."""
+    with _every_lock:
+        encoders = list(_every)
+    unloaded = [encoder for encoder in encoders if encoder.unload_if_idle(seconds)]
+    # glibc keeps what is freed, here four fifths of the weights, until it is asked. Other allocators lack the call.
+    if unloaded and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 class Encoder:
+    """Safe to share between threads."""
+
     def __init__(self, folder: Path, device: str = "cpu") -> None:
         self.manifest = Manifest.load(folder)
-        self.tokenizer = load_tokenizer(folder / "tokenizer.json")
-        self._device = device
+        self.tokenizer = _shared_tokenizer(folder / "tokenizer.json")
+        self._folder, self._device = folder.absolute(), device
         self._replicas = min(cores(), MAX_REPLICAS) if device == "cpu" else 1
-        threads = {"inter_threads": self._replicas, "intra_threads": cores() // self._replicas}
-        self._model = ctranslate2.Encoder(str(folder), device, compute_type="int8_float32", **threads)
-        list(self.states([self.tokenizer.encode("A trial run.").ids]))
+        self._model: ctranslate2.Encoder | None = self._load()
+        self._last_use, self._lock = time.monotonic(), threading.Lock()
+        with _every_lock:
+            _every.add(self)
+        if device != "cpu":  # See `load_on_device`.
+            list(self.states([self.tokenizer.encode("A trial run.").ids]))
+
+    def unload_if_idle(self, seconds: float) -> bool:
+        """Drops the model, which a batch that is running keeps alive. CTranslate2's `unload_model` may do nothing."""
+        with self._lock:
+            if self._model is None or time.monotonic() - self._last_use < seconds:
+                return False
+            self._model = None
+            return True
 
     def states(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
         """Yields each sequence's index and last hidden states (tokens, width), in no particular order."""
@@ -71,5 +114,20 @@ class Encoder:
         width = padded(len(batch[0]))
         ids = np.array([sequence + [0] * (width - len(sequence)) for sequence in batch], np.int32)
         lengths = np.array([len(sequence) for sequence in batch], np.int32)
-        output = self._model.forward_batch(*map(ctranslate2.StorageView.from_array, (ids, lengths))).last_hidden_state
+        inputs = map(ctranslate2.StorageView.from_array, (ids, lengths))
+        output = self._loaded().forward_batch(*inputs).last_hidden_state
         return np.array(output if self._device == "cpu" else output.to_device(ctranslate2.Device.cpu))
+
+    def _loaded(self) -> ctranslate2.Encoder:
+        with self._lock:
+            if self._model is None:
+                # Other weights would not fit the heads, the version or the remembered results.
+                if not is_intact(self._folder) or Manifest.load(self._folder) != self.manifest:
+                    raise ModelGoneError(f"{self._folder} was deleted or changed while it was in use.")
+                self._model = self._load()
+            self._last_use = time.monotonic()
+            return self._model
+
+    def _load(self) -> ctranslate2.Encoder:
+        threads = {"inter_threads": self._replicas, "intra_threads": max(1, cores() // self._replicas)}
+        return ctranslate2.Encoder(str(self._folder), self._device, compute_type="int8_float32", **threads)

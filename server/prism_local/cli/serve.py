@@ -1,6 +1,7 @@
 """`prism-local serve`, and the `extension` and `token` that reach it."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import click
@@ -27,8 +28,16 @@ from prism_local.userdata.tokens import current_token, rotate_token
     metavar="PORT",
     help="The port on 127.0.0.1; 0 takes a free one.",
 )
+@click.option(
+    "--unload-after",
+    type=click.IntRange(1),
+    default=900,
+    show_default=True,
+    metavar="SECONDS",
+    help="Give back the memory of a model that has been idle so long.",
+)
 @model_options
-def serve(port: int, device: str, models: Path | None, pack: Path | None) -> None:
+def serve(port: int, unload_after: int, device: str, models: Path | None, pack: Path | None) -> None:
     """Run the server for the extension and the page."""
     from prism_local.web.app import create_app
     from prism_local.web.listener import bind, serve_in_background
@@ -46,13 +55,15 @@ def serve(port: int, device: str, models: Path | None, pack: Path | None) -> Non
     click.echo("For Firefox, run `prism-local extension --browser firefox`.\n")
     click.echo(f"Or paste text at\n  http://127.0.0.1:{port}/#token={current_token()}\n")
     click.echo("Loading the models...")
-    analyzer = Analyzer(device=device, models=models, pack=pack)
+    load = partial(Analyzer, device=device, models=models, pack=pack)
+    analyzer = load()
     click.echo(f"Device: {analyzer.device.name} ({analyzer.device.reason}). {analyzer.device.advice}".rstrip())
     service.analyzer = analyzer
     with suppress(KeyboardInterrupt):
         click.echo("Ready. Press Ctrl+C to stop.")
         while server.is_alive():
             server.join(1)  # On Windows, Ctrl+C cannot interrupt a wait with no timeout.
+            service.tend(load, unload_after)
 
 
 @click.command()

@@ -43,6 +43,8 @@ EXTRAS = {
 """A distribution that shows that each extra is installed."""
 
 _REINSTALL = "In the checkout, run: pip install ."
+_MEMORY = "1 GB"
+"""Enough to build the shipped models, and to serve them."""
 _TRIAL = "The senator's reckless plan would raise taxes on working families."
 
 
@@ -91,17 +93,23 @@ def check_models(models: Path | None) -> Findings:
     if missing := [kind for kind, folder in unready.items() if not folder.exists()]:
         downloaded, built = build_needs(SHIPPED / kind for kind in missing)
         after = f", after a download of {in_words(downloaded.size)}" if downloaded.size else ""
-        fix = f"Run `prism-local serve`. It builds them{after}."
+        needs = f"about {in_words(downloaded.size + built.size)} of disk and {_MEMORY} of memory"
+        fix = f"Run `prism-local serve`. It builds them{after}, and needs {needs}."
         yield Finding("FAIL", f"Not built yet in {cache_folder()}: {', '.join(missing)}.", fix)
         check_room([downloaded, built])
     if not unready:
-        yield Finding("ok", f"{', '.join(KINDS)}: built, and their checksums match.")
+        size = in_words(sum(file.stat().st_size for folder in _folders(models).values() for file in folder.iterdir()))
+        text = f"{', '.join(KINDS)}: built, and their checksums match."
+        yield Finding("ok", f"{text} They take {size} of disk, and as much memory while loaded.")
+
+
+def _folders(models: Path | None) -> dict[str, Path]:
+    exported = {kind: models / kind for kind in KINDS if models and (models / kind).is_dir()}
+    return {kind: built_folder(SHIPPED / kind) for kind in KINDS} | exported
 
 
 def _unready_models(models: Path | None) -> dict[str, Path]:
-    exported = {kind: models / kind for kind in KINDS if models and (models / kind).is_dir()}
-    folders = {kind: built_folder(SHIPPED / kind) for kind in KINDS} | exported
-    return {kind: folder for kind, folder in folders.items() if not checksums_match(folder)}
+    return {kind: folder for kind, folder in _folders(models).items() if not checksums_match(folder)}
 
 
 def check_device(device: str, models: Path | None, pack: Path | None) -> Findings:

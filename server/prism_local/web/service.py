@@ -3,7 +3,7 @@
 import logging
 import secrets
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 
@@ -14,7 +14,9 @@ from prism_local.errors import PrismError
 from prism_local.userdata.chosen_pack import chosen_file, read_choice
 from prism_local.web.refusals import Refusal
 from prism_local.web.turns import Turns
+from prism_models.errors import ModelGoneError
 from prism_models.pack import Pack
+from prism_models.runtime.encoder import unload_idle
 from prism_models.runtime.progress import current_progress
 
 MAX_ADMITTED = 20
@@ -51,7 +53,19 @@ class Service:
         self._loaded()
         environ = request.environ if has_request_context() and not even_if_abandoned else {}
         with self._turns.take(environ.get("waitress.client_disconnected", lambda: False)):
-            yield self.current()
+            try:
+                yield self.current()
+            except ModelGoneError as error:
+                _log.warning("%s Loading the models again.", error)
+                with self._changing:
+                    self.analyzer = self._seen = None
+                raise _loading() from error
+
+    def tend(self, load: Callable[[], Analyzer], idle_seconds: float) -> None:
+        """Call it often. It unloads idle models, and loads them anew if their files went meanwhile."""
+        unload_idle(idle_seconds)
+        if self.analyzer is None:
+            self.analyzer = load()
 
     def current(self) -> Analyzer:
         """The analyzer without a turn, to look at and not to run."""
@@ -62,8 +76,7 @@ class Service:
 
     def _loaded(self) -> Analyzer:
         if self.analyzer is None:
-            message = "The models are still loading. Try again in a moment."
-            raise Refusal(503, "loading", message, progress=asdict(current_progress()))
+            raise _loading()
         return self.analyzer
 
     def _on_chosen_pack(self, analyzer: Analyzer) -> Analyzer:
@@ -80,6 +93,11 @@ class Service:
             _log.warning("%s The pack in use is %s.", problem, analyzer.pack.version)
         self.pack_problem = problem
         return analyzer
+
+
+def _loading() -> Refusal:
+    message = "The models are still loading. Try again in a moment."
+    return Refusal(503, "loading", message, progress=asdict(current_progress()))
 
 
 def _choice_state() -> object:

@@ -46,15 +46,14 @@ def test_a_sound_install_passes_and_the_server_proves_itself(live_server, monkey
     result = doctor(live_server.port)
     assert result.exit_code == 0, result.output
     assert "proved that it knows your token" in result.output and "analysed a trial sentence" in result.output
-    assert live_server.token not in result.output
+    assert re.search(r"They take \d+ MB of disk", result.output) and live_server.token not in result.output
 
 
 def test_before_the_first_run_it_fails_and_downloads_and_writes_nothing(no_models, home):
     result = doctor(free_port())
     assert result.exit_code == 1 and result.output.count("FAIL") == 1
-    assert (
-        re.search(r"after a download of [\d.]+ [MG]B", result.output) and "the server is not running" in result.output
-    )
+    assert re.search(r"after a download of [\d.]+ GB, and needs about [\d.]+ GB of disk and 1 GB of", result.output)
+    assert "the server is not running" in result.output
     assert not no_models.exists() and not home.exists()
 
 
