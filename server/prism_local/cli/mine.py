@@ -37,7 +37,8 @@ _CHOSEN = "  [default: from the corpus]"
 @click.option("--attempts", type=click.IntRange(1), default=2, show_default=True, help="Tries at each topic.")
 @click.option("--check/--no-check", default=True, help="Drop drafts that agree, are swapped or stray (the default).")
 @scale_option
-@column_options("text", "title", "lean")
+@click.option("--outlet-ratings", is_flag=True, help="Give an article that has no lean the rating of its outlet.")
+@column_options("text", "title", "lean", "url", "outlet")
 @click.option("--models", type=click.Path(path_type=Path), help="A folder written by `prism-train export`.")
 @click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
 def mine(corpus: Path | None, out: Path | None, extend: str | None, **options: Any) -> None:

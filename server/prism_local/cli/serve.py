@@ -15,6 +15,7 @@ from prism_local.system.extension_folder import (
     refresh_default_folders,
     write_extension,
 )
+from prism_local.userdata.feed_settings import feed_settings
 from prism_local.userdata.settings import DEFAULT_PORT, last_port, remember_port
 from prism_local.userdata.tokens import current_token, rotate_token
 
@@ -59,7 +60,9 @@ def serve(port: int, unload_after: int, device: str, models: Path | None, pack: 
     analyzer = load()
     click.echo(f"Device: {analyzer.device.name} ({analyzer.device.reason}). {analyzer.device.advice}".rstrip())
     service.analyzer = analyzer
-    with suppress(KeyboardInterrupt):
+    if feed_settings().background:
+        click.echo("Your feeds are synced every hour. `prism-local library feeds background off` stops that.")
+    with suppress(KeyboardInterrupt), service.syncer.keeping_up(analyzer.embedder):
         click.echo("Ready. Press Ctrl+C to stop.")
         while server.is_alive():
             server.join(1)  # On Windows, Ctrl+C cannot interrupt a wait with no timeout.

@@ -1,7 +1,7 @@
-"""Downloads the pages and feeds that a user names on the command line. The server never fetches anything.
+"""Downloads the pages and feeds that a user asks for.
 
 The address that the user gave may be anywhere. Its redirects, and a feed's links, are a stranger's choice: they may
-lead to a private address only if the user's own did.
+lead to a private address only if the user's own did. An address from a list has no such origin, and never does.
 """
 
 import ipaddress
@@ -27,9 +27,9 @@ TIMEOUT_S = 30
 """For the whole download, from finding the host to the last byte."""
 CONNECT_TIMEOUT_S = 10
 """For each of a host's addresses, so that a dead one leaves time for the next."""
+PAGE_ADVICE = "Open it in your browser and use the extension, or save it and give the file."
 
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; prism-local)", "Accept": "text/html, text/plain;q=0.9, */*;q=0.1"}
-_ADVICE = "Open it in your browser and use the extension, or save it and give the file."
 _NAT64 = ipaddress.IPv6Network("64:ff9b::/96")
 
 
@@ -47,6 +47,10 @@ class BusyError(TemporaryFetchError):
 
 class GoneError(InputError):
     """The server says that the page will not come back."""
+
+
+class PrivateAddressError(InputError):
+    """No request was sent there."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +131,7 @@ def _refusal(url: str, response: requests.Response) -> InputError:
     if status == 429 or (status == 503 and wait_s):
         return BusyError(f"{message} Try again {f'in {math.ceil(wait_s / 60):,} min' if wait_s else 'later'}.", wait_s)
     kind = GoneError if status == 410 else TemporaryFetchError if status == 408 or status >= 500 else InputError
-    return kind(f"{message} {_ADVICE}")
+    return kind(f"{message} {PAGE_ADVICE}")
 
 
 def _wait_s(retry_after: str) -> float:
@@ -186,7 +190,7 @@ class _CheckingAdapter(HTTPAdapter):
         addresses = [str(info[4][0]) for info in found]
         allowed = [address for address in addresses if self.origin is None or may_follow(address, self.origin)]
         if not allowed or (proxied and allowed != addresses):
-            raise InputError(f"A link or redirect to {host} was not followed, as that is a private address.")
+            raise PrivateAddressError(f"A link or redirect to {host} was not followed, as that is a private address.")
         return allowed
 
     def build_connection_pool_key_attributes(self, request: Any, verify: Any, cert: Any = None) -> Any:

@@ -46,7 +46,8 @@ class Rating:
 
     def shown(self) -> dict[str, Any]:
         """As replies give it."""
-        return vars(self) | {"lean_name": lean_name(self.lean), "side": self.side, "label": describe(self)}
+        words = {"lean_name": lean_name(self.lean), "side": self.side, "credit": self.credit, "label": describe(self)}
+        return vars(self) | words
 
 
 def describe(rating: Rating | None) -> str:

@@ -93,6 +93,14 @@ def m003_stories(db: Database) -> None:
     """)
 
 
+@migrations()
+def m004_feeds_last_attempt(db: Database) -> None:
+    db.executescript("""
+        ALTER TABLE feeds ADD COLUMN tried_at TEXT;
+        ALTER TABLE feeds ADD COLUMN problem TEXT;
+    """)
+
+
 def default_folder() -> Path:
     return home() / "library"
 

@@ -42,9 +42,13 @@ def _exported_feed(library: Library, feed: Feed) -> dict[str, Any]:
 
 
 def write_export(out: Path, lines: Iterable[str]) -> None:
-    """Into a new, private file."""
     if out.suffix.lower() in _SPREADSHEET_SUFFIXES:
         raise InputError(f"An export is JSON Lines, not a spreadsheet. End {out} in .jsonl.")
+    write_new(out, lines)
+
+
+def write_new(out: Path, lines: Iterable[str]) -> None:
+    """Into a new, private file."""
     try:
         out.touch(0o600, exist_ok=False)
         try:

@@ -2,20 +2,22 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from prism_local.errors import InputError
-from prism_local.inputs.articles import NewArticle
+from prism_local.inputs.articles import NewArticle, storable
 from prism_local.inputs.copies import address_key
 from prism_local.inputs.feeds import Entry, read_entries
-from prism_local.inputs.fetching import Download, GoneError, TemporaryFetchError
+from prism_local.inputs.fetching import PAGE_ADVICE, Download, GoneError, PrivateAddressError, TemporaryFetchError
 from prism_local.inputs.sources import NotArticleError, downloaded_article
 from prism_local.library.database import deleting
 from prism_local.library.entries import Taken
 from prism_local.library.importing import Importer
-from prism_local.library.pauses import Fetcher, PausedError
-from prism_local.library.store import now
-from prism_local.library.subscriptions import Feed, move, subscribe
+from prism_local.library.pauses import Fetcher, PausedError, UnwantedError
+from prism_local.library.store import Added, now
+from prism_local.library.subscriptions import Feed, find_feed, move, note_attempt, subscribe
 
 WHOLE_CHARS = 1500
 """An entry with less text than this is taken for a summary, and its link is fetched."""
@@ -32,31 +34,58 @@ def follow(importer: Importer, url: str, lean: float | None, page: Download, ori
     entries = read_entries(page)
     feed = _at_its_address(importer, subscribe(importer.library, url, None, origin), page)
     feed = subscribe(importer.library, feed.url, lean, feed.origin)
-    _take(importer, Fetcher(importer.library, feed.url), feed, page, entries)
-    importer.warn(f"Following {feed.url}. `prism-local library sync` fetches its new entries.")
+    note_attempt(importer.library, feed.url)
+    with suppress(UnwantedError):
+        _take(importer, Fetcher(importer.library, feed.url, lambda: True), feed, page, entries)
+        importer.warn(f"Following {feed.url}. `prism-local library sync` fetches its new entries.")
 
 
-def sync(importer: Importer, feed: Feed) -> None:
-    if feed.gone:
+def sync(importer: Importer, feed: Feed, is_wanted: Callable[[], bool] = lambda: True) -> None:
+    """Keeps a failure as the feed's `problem`, and raises it. `is_wanted` is asked before each request."""
+    if feed.gone or not is_wanted():
         return
+    note_attempt(importer.library, feed.url)  # First, so that a library that cannot be written makes no request.
+    try:
+        with suppress(UnwantedError):
+            _sync(importer, feed, is_wanted)
+    except InputError as error:
+        note_attempt(importer.library, feed.url, problem := _problem(feed, error))
+        if isinstance(error, PausedError):
+            return importer.warn(problem)
+        if isinstance(error, GoneError):
+            importer.library.db.execute("UPDATE feeds SET gone = 1 WHERE url = ?", [feed.url])
+        raise InputError(problem) from error
+
+
+def _sync(importer: Importer, feed: Feed, is_wanted: Callable[[], bool]) -> None:
     library = importer.library
     headers = {"Accept": _ACCEPT, "If-None-Match": feed.etag, "If-Modified-Since": feed.modified}
-    try:
-        page = Fetcher(library, feed.url).feed({name: value for name, value in headers.items() if value}, feed.origin)
-    except PausedError as error:
-        return importer.warn(str(error))
-    except GoneError as error:
-        library.db.execute("UPDATE feeds SET gone = 1 WHERE url = ?", [feed.url])
-        advice = "It is no longer synced, and its articles stay. Add it again if it returns."
-        raise InputError(f"{feed.url} is gone for good (HTTP 410). {advice}") from error
+    given = {name: value for name, value in headers.items() if value}
+    page = Fetcher(library, feed.url, is_wanted).feed(given, feed.origin)
     entries = None if page.status == 304 else read_entries(page)  # A feed must not move to a page that is none.
     feed = _at_its_address(importer, feed, page)
-    fetcher = Fetcher(library, feed.url)
+    fetcher = Fetcher(library, feed.url, is_wanted)
     _complete_stand_ins(importer, fetcher, feed, page.origin)
     if entries is None:
         library.db.execute("UPDATE feeds SET synced_at = ? WHERE url = ?", [now(), feed.url])
     else:
         _take(importer, fetcher, feed, page, entries)
+
+
+def _problem(feed: Feed, error: InputError) -> str:
+    """It names the feed, also where a redirect led elsewhere."""
+    cause = str(error).removesuffix(PAGE_ADVICE).rstrip()
+    match error:
+        case GoneError():
+            cause = f"{feed.url} is gone for good (HTTP 410)."
+            advice = "It is no longer synced, and its articles stay. Add it again if it returns."
+        case PrivateAddressError():
+            advice = "If that is a server of your own, give its address to `prism-local library add`."
+        case TemporaryFetchError():
+            advice = "It will be tried again."
+        case _:
+            advice = "The feed may be dead: look for a new address on its site, or stop following it."
+    return storable(f"{cause} {advice}" if feed.url in cause else f"{feed.url}: {cause} {advice}")
 
 
 def _at_its_address(importer: Importer, feed: Feed, page: Download) -> Feed:
@@ -82,7 +111,7 @@ def _take(importer: Importer, fetcher: Fetcher, feed: Feed, page: Download, entr
             article, stand_in = (
                 (entry.article(), False) if is_whole else _fullest(importer, fetcher, entry, page.origin)
             )
-            [(id, added)] = importer.add([replace(article, lean=feed.lean, date=entry.date)], "feed")
+            id, added = _add(importer, fetcher, feed, replace(article, lean=feed.lean, date=entry.date))
             taken.add(entry, id, stand_in and added)
         except InputError as error:
             importer.skip(f"{feed.url}, entry {entry.title[:60]!r}: {error}")
@@ -95,6 +124,17 @@ def _take(importer: Importer, fetcher: Fetcher, feed: Feed, page: Download, entr
     validators = [page.headers.get(name) if finished else None for name in ("ETag", "Last-Modified")]
     query = "UPDATE feeds SET etag = ?, modified = ?, synced_at = ? WHERE url = ?"
     importer.library.db.execute(query, [*validators, now(), feed.url])
+
+
+def _add(importer: Importer, fetcher: Fetcher, feed: Feed, article: NewArticle, revise: bool = False) -> Added:
+    """Nothing that was on its way may outlast "delete everything"."""
+    fetcher.check_wanted()
+    [result] = importer.add([article], "feed", revise)
+    if result.added and not find_feed(importer.library, feed.url):
+        with deleting(importer.library.db, importer.library.folder):
+            importer.added -= importer.library.db.execute("DELETE FROM articles WHERE id = ?", [result.id]).rowcount
+        raise UnwantedError
+    return result
 
 
 def _fullest(importer: Importer, fetcher: Fetcher, entry: Entry, origin: str) -> tuple[NewArticle, bool]:
@@ -117,24 +157,25 @@ def _complete_stand_ins(importer: Importer, fetcher: Fetcher, feed: Feed, origin
     query = """SELECT id FROM entries JOIN articles ON id = article
         WHERE feed = ? AND stand_in AND source = 'feed' AND julianday() - julianday(added_at) < ?"""
     replaced: list[int] = []
-    for summary in library.get([id for (id,) in library.db.execute(query, [feed.url, RETRY_DAYS]).fetchall()]):
-        if time.monotonic() > deadline:
-            break
-        try:
-            whole = _linked(fetcher, summary.url or "", origin)
-        except TemporaryFetchError:
-            continue
-        except InputError:
-            whole = None
-        id = summary.id
-        if whole and len(whole.text) > len(summary.text):
-            whole = replace(whole, title=summary.title, lean=feed.lean, date=summary.date)
-            [(id, _)] = importer.add([whole], "feed", revise=True)
-        library.db.execute("UPDATE entries SET article = ?, stand_in = 0 WHERE article = ?", [id, summary.id])
-        replaced += {summary.id} - {id}
+    with suppress(UnwantedError):
+        for summary in library.get([id for (id,) in library.db.execute(query, [feed.url, RETRY_DAYS]).fetchall()]):
+            if time.monotonic() > deadline:
+                break
+            try:
+                whole = _linked(fetcher, summary.url or "", origin)
+            except TemporaryFetchError:
+                continue
+            except InputError:
+                whole = None
+            id = summary.id
+            if whole and len(whole.text) > len(summary.text):
+                whole = replace(whole, title=summary.title, lean=feed.lean, date=summary.date)
+                id, _ = _add(importer, fetcher, feed, whole, revise=True)
+            library.db.execute("UPDATE entries SET article = ?, stand_in = 0 WHERE article = ?", [id, summary.id])
+            replaced += {summary.id} - {id}
     with deleting(library.db, library.folder):
         for id in replaced:
-            library.db.execute("DELETE FROM articles WHERE id = ?", [id])
+            library.db.execute("DELETE FROM articles WHERE id = ? AND source = 'feed'", [id])
 
 
 def _linked(fetcher: Fetcher, url: str, origin: str) -> NewArticle:

@@ -18,8 +18,9 @@ class Arrival(NamedTuple):
 def merged(stored: Arrival, new: Arrival, revise: bool) -> Arrival:
     """It gains a lean and what it lacked. With `revise`, the newer text and title at its address replace its own."""
     old, article = stored.article, new.article
-    # What the user has asked to keep must outlive `delete_history`, and a saved article stays one.
-    source = new.source if stored.source == "history" or new.source == "saved" else stored.source
+    # What the user has asked to keep must outlive `delete_history` and `drop_old`, and a saved article stays one.
+    is_asked_for = new.source == "saved" or (stored.source, new.source) == ("feed", "import")
+    source = new.source if stored.source == "history" or is_asked_for else stored.source
     kept = stored._replace(source=source, read_at=stored.read_at or new.read_at)
     if new.source == "history" and source != "history":  # Reading may leave nothing that `delete_history` would spare.
         return kept

@@ -151,12 +151,11 @@ class Library:
         """By rising id."""
         return map(self._article, self._pages(f"SELECT {_COLUMNS} FROM articles a", after))
 
-    def labelled(self, embedder: Embedder) -> Iterator[tuple[Article, np.ndarray]]:
-        """For mining: each article that has a lean, with its vector from `embed_leads`."""
+    def embedded(self, embedder: Embedder) -> Iterator[tuple[Article, np.ndarray]]:
+        """For mining: each article, with its vector from `embed_leads`."""
         self.refresh_vectors(embedder)
         for *row, vector in self._pages(f"SELECT {_COLUMNS}, vector FROM articles a JOIN vectors USING (id)"):
-            if (article := self._article(row)).lean is not None:
-                yield article, np.frombuffer(vector, VECTOR_TYPE)
+            yield self._article(row), np.frombuffer(vector, VECTOR_TYPE)
 
     def vectors(self, after: int = 0) -> Iterator[tuple[int, np.ndarray]]:
         """By rising id."""

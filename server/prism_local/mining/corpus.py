@@ -10,7 +10,10 @@ import numpy as np
 
 from prism_local.errors import InputError
 from prism_local.inputs.lean import LeanColumn
+from prism_local.inputs.outlets import rate
 from prism_local.inputs.tables import Columns, read_rows
+from prism_local.library.articles import Article
+from prism_local.library.domains import own_domains
 from prism_local.library.leads import LEAD_CHARS, embed_leads
 from prism_local.library.store import Library
 from prism_local.mining.progress import progress
@@ -32,52 +35,57 @@ class Document:
     """From -1 (left) to 1 (right), whatever scale it was written on."""
 
 
-def read_corpus(path: Path, columns: Columns, scale: str | None) -> list[Document]:
-    """Leaves out, with a notice, the rows that are unreadable or have no lean."""
+def read_corpus(path: Path, columns: Columns, scale: str | None, outlet_ratings: bool = False) -> list[Document]:
+    """Leaves out, with a notice, the rows that are unreadable or have no lean, which `outlet_ratings` may give."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, so it is unlabelled. Add it with `prism-local library add --lean`.")
     rows, problems, vague_name = [], [], None
+    own = own_domains() if outlet_ratings else {}
     for row in read_rows(path, columns):
         vague_name = vague_name or row.vague_lean
         if row.problem:
             problems.append(f"{path}, {row.place}: {row.problem}")
         else:
-            rows.append((row.place, _flat(row.title or ""), _flat(row.text)[:LEAD_CHARS], row.lean))
+            rating = rate(row.url, row.outlet, own) if outlet_ratings else None
+            rows.append((row.place, _flat(row.title or ""), _flat(row.text)[:LEAD_CHARS], rating, row.lean))
     if not rows:
         raise InputError(problems[0])
     if problems:
         _log.warning("Left out %d unreadable rows. The first is %s", len(problems), problems[0])
     leans, documents = _judge({cell or "" for *_, cell in rows}, scale, vague_name), []
-    for place, title, lead, cell in rows:
+    for place, title, lead, rating, cell in rows:
         try:
             if (lean := leans.read(cell)) is not None:
                 documents.append(Document(title, lead, lean))
+            elif rating:
+                documents.append(Document(title, lead, rating.lean))
         except InputError as error:
             raise InputError(f"{path}, {place}: {error}") from error
     advice = "Add a `lean` column with left, center or right, or name yours with --lean-column."
-    _check_labelled(len(documents), len(rows), advice)
+    _check_labelled(len(documents), len(rows), advice, outlet_ratings)
     return documents
 
 
-def check_library() -> None:
+def check_library(outlet_ratings: bool) -> None:
     """Refuses a library that has nothing to mine, before any model is loaded."""
     with Library.open() as library:
-        total, labelled = library.count(), sum(article.lean is not None for article in library)
+        total, labelled = library.count(), sum(_lean(article, outlet_ratings) is not None for article in library)
     if not total:
         raise InputError(
             "The corpus is too small: the library is empty. Run `prism-local library add`, or give a file."
         )
     advice = "Give the library leans from a column, with --lean on `library add`, or by a table of domains."
-    _check_labelled(labelled, total, advice)
+    _check_labelled(labelled, total, advice, outlet_ratings)
 
 
-def read_library(embedder: Embedder) -> tuple[list[Document], np.ndarray]:
+def read_library(embedder: Embedder, outlet_ratings: bool) -> tuple[list[Document], np.ndarray]:
     """The library's labelled articles, and the vectors that it has stored for them."""
     documents, vectors = [], []
     with Library.open() as library:
-        for article, vector in library.labelled(embedder):
-            documents.append(Document(article.title or "", _flat(article.text)[:LEAD_CHARS], article.lean or 0.0))
-            vectors.append(vector)
+        for article, vector in library.embedded(embedder):
+            if (lean := _lean(article, outlet_ratings)) is not None:
+                documents.append(Document(article.title or "", _flat(article.text)[:LEAD_CHARS], lean))
+                vectors.append(vector)
     return documents, np.array(vectors)
 
 
@@ -119,7 +127,13 @@ def _judge(cells: set[str], scale: str | None, vague_name: str | None) -> LeanCo
         return LeanColumn.judge(cells, "-1..1")
 
 
-def _check_labelled(labelled: int, total: int, advice: str) -> None:
+def _lean(article: Article, outlet_ratings: bool) -> float | None:
+    return rating.lean if outlet_ratings and (rating := article.rating) else article.lean
+
+
+def _check_labelled(labelled: int, total: int, advice: str, outlet_ratings: bool) -> None:
+    if not outlet_ratings:
+        advice += " Or pass --outlet-ratings, to use AllSides's and Ground News's ratings of their outlets."
     if not labelled:
         raise InputError(f"The corpus is unlabelled: none of its {total:,} articles has a lean. {advice}")
     if labelled < total:

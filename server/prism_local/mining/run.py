@@ -38,6 +38,7 @@ class Options:
     seed: int
     columns: Columns
     lean_scale: str | None
+    outlet_ratings: bool = False
 
 
 def mine_pack(corpus: Path | None, out: Path, base: Pack | None, options: Options, say: Callable[[str], None]) -> bool:
@@ -92,11 +93,11 @@ def _read(corpus: Path | None, options: Options) -> tuple[list[Document], np.nda
     """Finds a corpus's faults before loading a model, as far as it can. Only the library has vectors already."""
     fewest = fewest_articles(options.clusters, options.min_size)
     if corpus:
-        documents = read_corpus(corpus, options.columns, options.lean_scale)
+        documents = read_corpus(corpus, options.columns, options.lean_scale, options.outlet_ratings)
         check_corpus(documents, fewest)
         return documents, None, Embedder(model_folder("embedder", options.models))
-    check_library()
+    check_library(options.outlet_ratings)
     embedder = Embedder(model_folder("embedder", options.models))
-    documents, vectors = read_library(embedder)
+    documents, vectors = read_library(embedder, options.outlet_ratings)
     check_corpus(documents, fewest)
     return documents, vectors, embedder

@@ -18,6 +18,7 @@ from prism_local.system.extension_folder import BROWSERS, default_folder
 from prism_local.system.port import is_listening, question_holder
 from prism_local.userdata.chosen_pack import CHOSEN_PACK, CHOSEN_PACK_FILE, read_choice
 from prism_local.userdata.corrections import CORRECTION, correction_files
+from prism_local.userdata.feed_settings import FEED_SETTINGS, FEED_SETTINGS_FILE
 from prism_local.userdata.history import HISTORY, HISTORY_FILE
 from prism_local.userdata.paths import home
 from prism_local.userdata.records import Format
@@ -141,7 +142,12 @@ def check_token() -> Findings:
 
 def check_records() -> Findings:
     """Says nothing of those that can be read."""
-    named: dict[str, Format[Any]] = {SETTINGS_FILE: SETTINGS, HISTORY_FILE: HISTORY, CHOSEN_PACK_FILE: CHOSEN_PACK}
+    named: dict[str, Format[Any]] = {
+        SETTINGS_FILE: SETTINGS,
+        HISTORY_FILE: HISTORY,
+        CHOSEN_PACK_FILE: CHOSEN_PACK,
+        FEED_SETTINGS_FILE: FEED_SETTINGS,
+    }
     stored = {home() / name: format for name, format in named.items()} | dict.fromkeys(correction_files(), CORRECTION)
     for path, format in stored.items():
         try:

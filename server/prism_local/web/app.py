@@ -44,7 +44,7 @@ def create_app(service: Service, port: int) -> Flask:
         app.register_blueprint(module.routes(service, port))
 
     @app.get("/")
-    @app.get("/<any(compare, library, pair, topics):name>")
+    @app.get("/<any(compare, feeds, library, pair, topics):name>")
     @guards.public
     def page(name: str = "index") -> Response:
         return app.send_static_file(f"{name}.html")

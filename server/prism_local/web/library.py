@@ -19,6 +19,7 @@ from prism_local.library.perspectives import find_perspectives
 from prism_local.library.reading import reading_chart
 from prism_local.library.store import MAX_ID, Library
 from prism_local.userdata.history import history_is_on, set_history
+from prism_local.web import feeds
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
 from prism_local.web.submission import Flag, Submission, read_body
@@ -44,6 +45,7 @@ class _Settings:
 
 def routes(service: Service, port: int) -> Blueprint:
     blueprint = Blueprint("library", __name__, url_prefix="/v1/library")
+    blueprint.register_blueprint(feeds.routes(service, port))
     index = VectorIndex()
 
     @blueprint.errorhandler(LibraryError)

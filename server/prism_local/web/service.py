@@ -11,6 +11,7 @@ from flask import has_request_context, request
 
 from prism_local.analyzer import Analyzer
 from prism_local.errors import PrismError
+from prism_local.library.background import Syncer
 from prism_local.userdata.chosen_pack import chosen_file, read_choice
 from prism_local.web.refusals import Refusal
 from prism_local.web.turns import Turns
@@ -34,6 +35,7 @@ class Service:
         """None while the models load."""
         self.pack_problem: str | None = None
         """Why the chosen file, as it is now, is not the pack in use."""
+        self.syncer = Syncer()
         self.forget_drafts()
         self._seen: object = None
         self._changing = threading.Lock()

@@ -90,3 +90,10 @@ def start():
 @pytest.fixture
 def site(start):
     return start()
+
+
+@pytest.fixture
+def public_site(site, monkeypatch):
+    """A site on loopback that passes for one on the internet. Every other address is private."""
+    monkeypatch.setattr("prism_local.inputs.fetching.may_follow", lambda address, origin: address == "127.0.0.1")
+    return site

@@ -146,7 +146,7 @@ def test_mining_gets_labelled_articles_with_vectors_from_its_own_embedder(add, l
     fill(library, VECTORS[:1], lambda id: STORY)
     add(STORY, lean=0.5)
     add("This one has no lean.")
-    [(article, vector)] = library.labelled(analyzer.embedder)
+    [(article, vector)] = [pair for pair in library.embedded(analyzer.embedder) if pair[0].lean is not None]
     assert article.lean == 0.5
     assert vector @ embed_leads(analyzer.embedder, [(None, STORY)])[0] > 0.99
 

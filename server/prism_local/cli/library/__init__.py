@@ -2,15 +2,15 @@
 
 import click
 
-from prism_local.cli.library import adding, finding, keeping
+from prism_local.cli.library import adding, feeds, finding, keeping, outlets
 
 
 @click.group(
     commands=[
         adding.add,
         adding.domains,
-        adding.feeds,
-        adding.sync,
+        feeds.feeds,
+        feeds.sync,
         finding.list_articles,
         finding.perspectives,
         finding.search,
@@ -18,6 +18,7 @@ from prism_local.cli.library import adding, finding, keeping
         keeping.export,
         keeping.history,
         keeping.reindex,
+        outlets.outlets,
     ]
 )
 def library() -> None:

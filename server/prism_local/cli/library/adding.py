@@ -11,7 +11,6 @@ import click
 from prism_local.cli.library.shared import load_embedder, open_library, warn
 from prism_local.cli.listing import counted
 from prism_local.cli.options import column_options, scale_option
-from prism_local.cli.terminal import printable
 from prism_local.errors import InputError
 from prism_local.inputs.lean import LeanColumn, lean_name
 from prism_local.inputs.tables import Columns
@@ -32,16 +31,22 @@ def add(
     sources: tuple[str, ...], lean: str | None, lean_scale: str | None, ignore_leans: bool, columns: Columns
 ) -> None:
     """Add tables, folders, text, HTML or Word files, Nexis exports, web pages or feeds. Adding twice adds once."""
+    from prism_local.inputs.opml import is_opml
     from prism_local.inputs.sources import read_article
     from prism_local.library.addresses import add_address
     from prism_local.library.importing import holds_one_article
     from prism_local.library.restoring import is_export, restore
+    from prism_local.library.subscriptions import subscribe_to_file
 
     label = LeanColumn.judge([lean], lean_scale).read(lean)
 
     def add_one(importer: "Importer", name: str) -> None:
         if name.lower().startswith(("http://", "https://")):
             add_address(importer, name, label)
+        elif is_opml(Path(name)):
+            if label is not None:
+                raise InputError(f"{name} is a list of feeds, which takes no --lean. Give each feed its own.")
+            warn(subscribe_to_file(importer.library, Path(name), warn))
         elif columns == Columns() and is_export(Path(name)):
             restore(importer, Path(name), not ignore_leans, label)
         elif name == "-" or holds_one_article(Path(name), columns):
@@ -51,36 +56,6 @@ def add(
             importer.add_table(Path(name), columns, leans, label)
 
     import_each(sources, add_one)
-
-
-@click.command()
-def sync() -> None:
-    """Fetch the new entries of the feeds that you follow."""
-    from prism_local.library import feeds
-    from prism_local.library.subscriptions import list_feeds
-
-    with open_library() as stored:
-        followed = list_feeds(stored)
-    if followed:
-        import_each(followed, feeds.sync)
-    else:
-        click.echo("You follow no feed. Add one with `prism-local library add URL`.")
-
-
-@click.command()
-@click.option("--remove", metavar="URL", help="Stop following this one. Its articles stay.")
-def feeds(remove: str | None) -> None:
-    """List the feeds that you follow."""
-    from prism_local.library.subscriptions import list_feeds, unfollow
-
-    with open_library() as stored:
-        if remove:
-            unfollow(stored, remove)
-        lines = [
-            f"{feed.url} ({lean_name(feed.lean)}, {'gone, last ' * feed.gone}synced {feed.synced_at or 'in part'})"
-            for feed in list_feeds(stored)
-        ]
-    click.echo("\n".join(map(printable, lines)) or "You follow no feed.")
 
 
 @click.command()

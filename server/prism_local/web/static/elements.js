@@ -17,3 +17,11 @@ export function element(tag, className, ...children) {
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun = "article") {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

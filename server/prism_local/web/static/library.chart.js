@@ -1,7 +1,7 @@
 // The chart of one's reading: a table of counts, with a bar for each topic.
 
 import { request } from "./api.js";
-import { byId, element } from "./elements.js";
+import { byId, counted, element } from "./elements.js";
 import { STANCES } from "./stances.js";
 
 /**
@@ -34,14 +34,6 @@ export async function drawChart() {
     reading = await request("POST", "/v1/library/reading", { everything }, { signal, onWait });
     draw(reading, everything);
   } while (reading.pending);
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun = "article") {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

@@ -1,8 +1,8 @@
 // The library's page: browsing, searching, exporting, deleting and the history switch.
 
 import { request } from "./api.js";
-import { byId, element } from "./elements.js";
-import { counted, drawChart } from "./library.chart.js";
+import { byId, counted, element } from "./elements.js";
+import { drawChart } from "./library.chart.js";
 import { openPage, say, sayFailure } from "./shell.js";
 
 /**

@@ -5,7 +5,14 @@ import { byId, element } from "./elements.js";
 import { loadingCard, watchLoading } from "./loading.js";
 import { signIn, startSession } from "./session.js";
 
-const PAGES = { "/": "Analyse", "/compare": "Compare", "/topics": "Topics", "/library": "Library", "/pair": "Pair" };
+const PAGES = {
+  "/": "Analyse",
+  "/compare": "Compare",
+  "/topics": "Topics",
+  "/library": "Library",
+  "/feeds": "Feeds",
+  "/pair": "Pair",
+};
 const WRONG_TOKEN = "That token is wrong, or has been replaced. Open a link with the current one.";
 
 /**
