@@ -32,6 +32,11 @@ def test_it_brings_no_training_or_mining_library(scripts):
     assert not {"torch", "transformers", "llama_cpp_python"} & {package["name"] for package in listed}
 
 
+def test_it_holds_the_table_of_outlets(scripts, tmp_path):
+    said = subprocess.check_output([scripts / "prism-local", "library", "outlets", "Fox News"], cwd=tmp_path, text=True)
+    assert "Ground News" in said
+
+
 def test_extension(scripts, tmp_path):
     subprocess.run([scripts / "prism-local", "extension", "--out", "written"], cwd=tmp_path, check=True)
 

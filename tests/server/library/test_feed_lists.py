@@ -74,7 +74,7 @@ def test_a_list_leaves_the_users_own_feed_as_it_is_and_they_can_adopt_a_listed_o
     assert run("sync", code=1).stderr.count("a server of your own") == 1
     run("add", f"{site.url}/listed")
     run("sync")
-    assert "(left, your rating;" in run("feeds").stdout
+    assert "Lean: your rating." in run("feeds").stdout
 
 
 def test_importing_fetches_nothing_and_exporting_gives_the_list_back(run, call, public_site, opml, tmp_path):

@@ -8,6 +8,7 @@ from prism_local.library import background, feeds
 from prism_local.library.background import Syncer
 from prism_local.library.forgetting import forget_everything
 from prism_local.library.subscriptions import subscribe
+from support.servers import running_server
 from support.sites import page, rss
 
 
@@ -51,6 +52,13 @@ def test_nothing_is_fetched_until_it_is_switched_on_and_then_hourly(run, call, f
     library.db.execute("UPDATE feeds SET tried_at = '2024-05-01T10:00:00+00:00'")
     tend(syncer, analyzer)
     assert [path for path, _ in followed.seen[4:]] == ["/feed", "/dead"]
+
+
+def test_serve_says_that_it_syncs_and_logs_no_address(run, followed, library, home):
+    run("feeds", "background", "on")
+    with running_server(home) as server:
+        until(lambda: library.count() == 2)
+    assert "synced every hour" in (log := server.log.read_text()) and followed.url not in log
 
 
 def test_a_running_server_notices_the_command(run, followed, library, analyzer, monkeypatch):

@@ -115,7 +115,7 @@ def _days(context: click.Context, option: click.Parameter, given: str | None) ->
     """0 stands for "forever"."""
     if given is None or given == "forever":
         return None if given is None else 0
-    return click.IntRange(1, MAX_KEEP_DAYS).convert(given, option, context)
+    return click.IntRange(1, MAX_KEEP_DAYS).convert(click.INT.convert(given, option, context), option, context)
 
 
 @feeds.command()
@@ -154,11 +154,15 @@ def _drop_old() -> None:
 
 
 def _line(feed: Mapping[str, Any]) -> str:
-    rating = feed["rating"]
-    facts = [f"{rating['lean_name']}, {rating['credit']}" if rating else "unrated"]
     if feed["synced_at"]:
-        facts.append(f"{'gone, last ' * feed['gone']}synced {feed['synced_at']}")
+        state = f"{'gone, last ' * feed['gone']}synced {feed['synced_at']}"
     else:
-        facts.append("gone" if feed["gone"] else "synced in part" if feed["articles"] else "never synced")
-    facts.append(counted(feed["articles"]) + (f", the latest of {feed['latest']}" if feed["latest"] else ""))
-    return f"{feed['url']} ({'; '.join(facts)})" + (f" Failed: {feed['problem']}" if feed["problem"] else "")
+        state = "gone" if feed["gone"] else "synced in part" if feed["articles"] else "never synced"
+    rating = feed["rating"]
+    parts = [
+        f"{feed['url']} ({rating['lean_name'] if rating else 'unrated'}, {state})",
+        rating and f"Lean: {rating['credit']}.",
+        counted(feed["articles"]) + (f", the latest of {feed['latest']}." if feed["latest"] else "."),
+        feed["problem"] and f"Failed: {feed['problem']}",
+    ]
+    return " ".join(filter(None, parts))
