@@ -12,7 +12,7 @@ from prism_models.errors import PrismError
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-EVALUATIONS = ("bias", "ablations", "topics", "stance", "experiments", "perspectives", "search", "mining")
+EVALUATIONS = ("bias", "ablations", "topics", "stance", "experiments", "perspectives", "statements", "search", "mining")
 data_option = click.option("--data", type=PATH, default="data", envvar="PRISM_TRAIN_DATA", help="The data folder.")
 
 

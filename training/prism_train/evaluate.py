@@ -16,6 +16,7 @@ from prism_train.prism.evaluate_mining import mining_figures
 from prism_train.prism.evaluate_topics import topic_figures
 from prism_train.prism.experiments import experiment_figures
 from prism_train.prism.perspectives import perspective_figures
+from prism_train.statements import statement_figures
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -33,6 +34,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         "stance": lambda: stance_figures(analyzer, data),
         "experiments": lambda: experiment_figures(analyzer, data),
         "perspectives": lambda: perspective_figures(analyzer, data, images / "perspectives.png"),
+        "statements": lambda: statement_figures(analyzer, data),
         "search": search_figures,
         "mining": lambda: mining_figures(analyzer),
     }

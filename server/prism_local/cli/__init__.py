@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from prism_local.cli import analyze, autostart, batch, corrections, doctor, library, mine, serve, topics
+from prism_local.cli import analyze, autostart, batch, compare, corrections, doctor, library, mine, serve, topics
 from prism_local.cli.terminal import printable
 from prism_local.errors import PrismError
 
@@ -54,6 +54,7 @@ for command in (
     analyze.analyze,
     autostart.autostart,
     batch.batch,
+    compare.compare,
     corrections.corrections,
     doctor.doctor,
     library.library,

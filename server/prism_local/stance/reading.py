@@ -1,7 +1,7 @@
 """PRISM over a whole article: finds its topics, and has the reader read where the writer argues about each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
@@ -71,6 +71,18 @@ class StanceFinder:
     def topics(self, found: Found) -> list[TopicStance]:
         listed = found.retrieved.choose(self.topic_rule)
         return [self._stance(found, topic, listed) for topic in listed]
+
+    def stance_on(self, found: Found, topic_id: str) -> TopicStance:
+        """On any topic of the pack. Of one that the text does not list, only the passages that concern it are read."""
+        index, listed = (
+            [topic.id for topic in self.pack.topics].index(topic_id),
+            found.retrieved.choose(self.topic_rule),
+        )
+        if index in listed:
+            return self._stance(found, index, listed)
+        concerns = found.retrieved.lines[:, index] >= self.topic_rule.whole
+        relevance = max(float(found.retrieved.whole[index]), 0.0)
+        return self._stance(replace(found, argues=found.argues * concerns), index, listed | {index: relevance})
 
     def embedding(self, found: Found, m: int) -> np.ndarray:
         """The listed topics' scores, and the next most important topics', each from its one best passage."""

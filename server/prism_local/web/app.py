@@ -14,7 +14,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from prism_local.errors import InputError, TooLargeError
 from prism_local.userdata.tokens import current_token, proof
-from prism_local.web import corrections, guards, library, pairing, topics
+from prism_local.web import compare, corrections, guards, library, pairing, topics
 from prism_local.web.refusals import MAX_BODY_BYTES, Refusal
 from prism_local.web.service import Service
 from prism_local.web.submission import Submission, read_body
@@ -40,7 +40,7 @@ def create_app(service: Service, port: int) -> Flask:
     app.register_error_handler(Exception, _error_response)
     identity = {"service": "prism-local", "api": API_VERSION, "version": version("prism-local-news")}
 
-    for module in (corrections, library, pairing, topics):
+    for module in (compare, corrections, library, pairing, topics):
         app.register_blueprint(module.routes(service, port))
 
     @app.get("/")

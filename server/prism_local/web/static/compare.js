@@ -1,139 +1,121 @@
-// Shows two articles side by side, and where each stands on the topics of either.
+// Shows the story report for two articles, or for the library's story or articles that the address names.
 
 import { request, sampleArticle } from "./api.js";
-import { NOT_ENGLISH, NO_MARK, ONLY_ADDRESS, annotate, countMarks, isOnlyAddress, keyItems } from "./article.js";
+import { ONLY_ADDRESS, isOnlyAddress } from "./article.js";
 import { fill, keepDrafts } from "./drafts.js";
 import { byId, element } from "./elements.js";
 import { sensitivityMenu } from "./sensitivity.js";
 import { openPage, say, sayFailure } from "./shell.js";
-import { STANCES, position, scale } from "./stances.js";
 
-/** @import {Report, Topic} from "./api.js" */
+/** @typedef {{report: object, fragment: string, html: string, csv: string}} Reply */
 
 const LETTERS = ["A", "B"];
 const SAMPLES = ["sample.txt", "sample-other.txt"];
-const SAMPLE_SOURCE = "An invented sample";
+const SAMPLE_OUTLET = "Invented sample";
+const LISTED_ARTICLES = 200;
+const FILE_TYPES = { html: "text/html", csv: "text/csv", json: "application/json" };
 
 const texts = LETTERS.map((letter) => /** @type {HTMLTextAreaElement} */ (byId(`text-${letter}`)));
-const sources = LETTERS.map((letter) => /** @type {HTMLInputElement} */ (byId(`source-${letter}`)));
-const headings = LETTERS.map(() => element("h2", ""));
+const outlets = LETTERS.map((letter) => /** @type {HTMLInputElement} */ (byId(`source-${letter}`)));
+const menus = LETTERS.map((letter) => /** @type {HTMLSelectElement} */ (byId(`stored-${letter}`)));
 const sensitivity = sensitivityMenu();
+const query = new URLSearchParams(location.search);
+const isLinked = query.has("story") || query.has("articles");
+// The only markup that any page parses: the server's own template, in which an article's text is escaped.
+const policy = Reflect.get(window, "trustedTypes")?.createPolicy("report", { createHTML: String });
 let pending = new AbortController();
+let linkIsDue = isLinked;
+/** @type {Reply | null} */
+let shown = null;
 
 /** @param {() => Promise<void>} [prepare] Fills the form first. */
 async function run(prepare) {
-  pending.abort(); // A late reply must not replace a newer one.
-  pending = new AbortController();
-  const { signal } = pending;
-  showResult(false);
   try {
     await prepare?.();
-    const empty = texts.findIndex((text) => !text.value.trim());
-    if (empty >= 0) return say(`Paste article ${LETTERS[empty]} first, or try the sample.`);
-    say("Analysing…");
-    show(await Promise.all(texts.map((text, side) => analyse(text.value, LETTERS[side], signal))));
+    withdraw();
+    const { signal } = pending;
+    const body = { ...(isLinked ? linked() : { articles: LETTERS.map(chosen) }), sensitivity: sensitivity.value };
+    say(isLinked ? "Analysing… Each article takes a few seconds." : "Analysing…");
+    show(await request("POST", "/v1/compare", body, { signal, onWait: say }));
   } catch (error) {
-    if (signal.aborted) return;
-    pending.abort(); // The other article's request must not overwrite the message.
-    say(/** @type {Error} */ (error).message);
+    sayFailure(/** @type {Error} */ (error));
   }
+}
+
+/** Once the form has changed, neither the report nor a late reply is of what it holds. */
+function withdraw() {
+  pending.abort();
+  pending = new AbortController();
+  shown = null;
+  byId("result").hidden = true;
+  say("");
+}
+
+function linked() {
+  const ids = (query.get("story") ?? query.get("articles") ?? "").split(",");
+  if (!ids.every((id) => /^\d{1,15}$/.test(id))) throw new Error("This link is damaged. Open it again from the Library.");
+  return query.has("story") ? { story: Number(ids[0]) } : { articles: ids.map((id) => ({ id: Number(id) })) };
 }
 
 /**
- * @param {string} text
  * @param {string} letter
- * @param {AbortSignal} signal
- * @returns {Promise<Report>}
+ * @param {number} side
  */
-async function analyse(text, letter, signal) {
-  try {
-    if (isOnlyAddress(text)) throw new Error(ONLY_ADDRESS);
-    const report = await request("POST", "/v1/analyze", { text, sensitivity: sensitivity.value }, { signal, onWait: say });
-    if (report.status !== "ok") throw new Error(NOT_ENGLISH);
-    return report;
-  } catch (error) {
-    throw new Error(`Article ${letter}: ${/** @type {Error} */ (error).message}`, { cause: error });
-  }
+function chosen(letter, side) {
+  if (menus[side].value) return { id: Number(menus[side].value) };
+  const text = texts[side].value;
+  if (!text.trim()) throw new Error(`Paste article ${letter} first, or try the sample.`);
+  if (isOnlyAddress(text)) throw new Error(`Article ${letter}: ${ONLY_ADDRESS}`);
+  return { text, outlet: outlets[side].value, name: `Article ${letter}` };
 }
 
-async function fillSamples() {
-  for (const [side, sample] of (await Promise.all(SAMPLES.map(sampleArticle))).entries()) {
-    fill(texts[side], sample);
-    fill(sources[side], SAMPLE_SOURCE);
-  }
-}
-
-/** @param {Report[]} reports */
-function show(reports) {
-  nameArticles();
-  byId("key").hidden = !reports.some((report) => countMarks(report).flagged);
-  byId("articles").replaceChildren(...reports.map(column));
-  byId("stances").replaceChildren(stanceTable(reports));
-  showResult(true);
+/** @param {Reply} reply */
+function show(reply) {
+  shown = reply;
+  byId("report").innerHTML = policy?.createHTML(reply.fragment) ?? reply.fragment;
+  byId("result").hidden = false;
   say("");
   byId("status").scrollIntoView({ block: "start" });
 }
 
-/** @param {boolean} shown */
-function showResult(shown) {
-  byId("result").hidden = !shown;
-  byId("print").toggleAttribute("disabled", !shown);
+/** @param {keyof FILE_TYPES} format */
+function save(format) {
+  if (!shown) return;
+  const content = format === "json" ? JSON.stringify(shown.report, null, 2) : shown[format];
+  const href = URL.createObjectURL(new Blob([content], { type: FILE_TYPES[format] }));
+  Object.assign(element("a", ""), { href, download: `story.${format}` }).click();
+  URL.revokeObjectURL(href);
 }
 
-function nameArticles() {
-  headings.forEach((heading, side) => {
-    heading.textContent = [`Article ${LETTERS[side]}`, sources[side].value.trim()].filter(Boolean).join(": ");
-  });
+async function fillSamples() {
+  for (const [side, sample] of (await Promise.all(SAMPLES.map(sampleArticle))).entries()) {
+    menus[side].value = "";
+    fill(texts[side], sample);
+    fill(outlets[side], `${SAMPLE_OUTLET} ${LETTERS[side]}`);
+  }
+  followMenus();
 }
 
-/**
- * @param {Report} report
- * @param {number} side
- */
-function column(report, side) {
-  const { flagged, text } = countMarks(report);
-  const count = element("p", "muted", flagged ? text : NO_MARK);
-  return element("section", "card", headings[side], count, element("div", "article", annotate(report)));
+function followMenus() {
+  menus.forEach((menu, side) => (texts[side].disabled = outlets[side].disabled = Boolean(menu.value)));
 }
 
-/** @param {Report[]} reports */
-function stanceTable(reports) {
-  const topics = [...new Map(reports.flatMap((report) => report.topics).map((topic) => [topic.id, topic])).values()];
-  if (!topics.length) return element("p", "muted", "Both are about no topic we know, so we cannot say where they stand.");
-  const inBoth = (/** @type {Topic} */ { id }) => Number(reports.every((report) => findTopic(report, id)));
-  const rows = topics.sort((first, second) => inBoth(second) - inBoth(first)).map((topic) => row(topic, reports));
-  const head = ["Topic", ...LETTERS.map((letter) => `Article ${letter}`)].map((name) => element("th", "", name));
-  return element("table", "", element("thead", "", element("tr", "", ...head)), element("tbody", "", ...rows));
+async function listLibrary() {
+  /** @type {{articles: {id: number, title: string | null, excerpt: string}[]}} */
+  const { articles } = await request("GET", `/v1/library/articles?limit=${LISTED_ARTICLES}`);
+  for (const menu of menus) {
+    const earlier = menu.value;
+    const options = articles.map(({ id, title, excerpt }) => new Option(title ?? excerpt, String(id), false, String(id) === earlier));
+    menu.replaceChildren(new Option("Or choose from your library…", ""), ...options);
+    menu.hidden = !articles.length;
+  }
+  followMenus();
 }
 
-/**
- * @param {Topic} topic
- * @param {Report[]} reports
- */
-function row(topic, reports) {
-  const about = element("th", "", topic.name, position("Left", topic.left), position("Right", topic.right));
-  about.scope = "row";
-  return element("tr", "", about, ...reports.map((report) => cell(report, findTopic(report, topic.id))));
-}
-
-/**
- * @param {Report} report
- * @param {Topic | undefined} topic
- */
-function cell(report, topic) {
-  if (!topic) return element("td", "muted", "Not among its topics");
-  if (topic.stance === "none") return element("td", "", STANCES.none);
-  const ends = element("div", "ends", element("span", "", "Left"), element("span", "", "Right"));
-  const evidence = topic.evidence.slice(0, 2).map((index) => element("q", "", report.sentences[index].text));
-  return element("td", "", STANCES[topic.stance], scale(topic), ends, ...evidence);
-}
-
-/**
- * @param {Report} report
- * @param {string} id
- */
-function findTopic(report, id) {
-  return report.topics.find((topic) => topic.id === id);
+async function openLink() {
+  if (!linkIsDue) return;
+  linkIsDue = false;
+  await run();
 }
 
 byId("form").addEventListener("submit", (event) => {
@@ -142,11 +124,18 @@ byId("form").addEventListener("submit", (event) => {
 });
 byId("sample").addEventListener("click", () => run(fillSamples));
 byId("print").addEventListener("click", () => print());
+for (const format of /** @type {const} */ (["html", "csv", "json"])) {
+  byId(`save-${format}`).addEventListener("click", () => save(format));
+}
+for (const field of [...texts, ...outlets, ...menus]) field.addEventListener("input", withdraw);
+menus.forEach((menu) => menu.addEventListener("input", followMenus));
 texts.forEach((text, side) =>
-  text.addEventListener("input", () => sources[side].value === SAMPLE_SOURCE && (sources[side].value = "")),
+  text.addEventListener("input", () => outlets[side].value.startsWith(SAMPLE_OUTLET) && fill(outlets[side], "")),
 );
-sources.forEach((source) => source.addEventListener("input", nameArticles));
-sensitivity.addEventListener("change", () => texts.every((text) => text.value.trim()) && run());
-byId("key").append(...keyItems());
-openPage();
-keepDrafts([...texts, ...sources]).catch(sayFailure);
+sensitivity.addEventListener("change", () => {
+  if (isLinked || texts.every((text) => text.disabled || text.value.trim())) run();
+});
+byId("two").hidden = byId("sample").hidden = isLinked;
+byId("others").hidden = !isLinked;
+openPage(isLinked ? openLink : listLibrary);
+keepDrafts([...texts, ...outlets]).catch(sayFailure);

@@ -1,0 +1,69 @@
+"""Who is heard in which group's articles."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from prism_local.marks.names import Names
+from prism_local.marks.words import GRAMMAR_WORDS
+from prism_local.report import Source
+from prism_local.stories.groups import Coverage
+from prism_local.stories.report import Voice
+from prism_local.stories.tellings import Telling
+
+NAME_CHARS = 5
+"""Outlets spell a name in several ways, so only its start is looked for."""
+
+
+def voices(coverage: Coverage, sources: Mapping[Telling, Sequence[Source]]) -> list[Voice]:
+    """The named sources, those that most texts hear first."""
+    named = {telling: [source.name for source in sources[telling] if source.named] for telling in coverage.counted}
+    fullest = _fullest(name for names in named.values() for name in names)
+    heard = defaultdict[str, dict[str, list[int]]](dict)
+    for group in coverage.groups:
+        for telling in group.counted:
+            for name in dict.fromkeys(fullest[name] for name in named[telling]):
+                heard[name].setdefault(group.name, []).append(telling.number)
+    printed = {
+        group.name: [set(_starts(f"{one.entry.article.title or ''} {one.document.text}")) for one in group.printed]
+        for group in coverage.printers
+    }
+
+    def only(name: str) -> str | None:
+        """The model can miss that somebody is quoted, so the name itself must be missing from the other groups."""
+        group, *more = heard[name]
+        others = (words for other, articles in printed.items() if other != group for words in articles)
+        forms = _forms(name)
+        return None if more or group not in printed or any(f <= words for words in others for f in forms) else group
+
+    ranked = sorted(heard, key=lambda name: -sum(map(len, heard[name].values())))
+    return [Voice(name, heard[name], only(name)) for name in ranked]
+
+
+def _fullest(names: Iterable[str]) -> dict[str, str]:
+    """One name for "Lee", "Ann Lee" and "Ann B. Lee", unless there is a Tom Lee too."""
+    keys, people = {}, defaultdict(set)
+    for name in names:
+        words = name.casefold().removeprefix("the ").split()
+        keys[name] = (words[0], words[-1]) if _is_person(name) else tuple(words)
+        if _is_person(name):
+            people[words[-1],].add(keys[name])
+    keys = {name: min(people[key]) if len(people.get(key, ())) == 1 else key for name, key in keys.items()}
+    shown = {keys[name]: name for name in sorted(keys, key=len)}
+    return {name: shown[key] for name, key in keys.items()}
+
+
+def _is_person(name: str) -> bool:
+    mention = Names("").mention(name) if " " in name else None
+    return mention is not None and mention.kind == "person"
+
+
+def _forms(name: str) -> list[set[str]]:
+    """The sets of words by which an article may name the source: a person's surname, or all of it, or its initials."""
+    words = _starts(name)
+    initials = "".join(word[0] for word in words)[:NAME_CHARS]
+    return [set(words[-1:] if _is_person(name) else words), *([{initials}] if len(initials) > 1 else [])]
+
+
+def _starts(text: str) -> list[str]:
+    return [word[:NAME_CHARS] for word in re.findall(r"\w+", text.casefold()) if word not in GRAMMAR_WORDS]
