@@ -62,7 +62,7 @@ def serve(port: int, unload_after: int, device: str, models: Path | None, pack: 
     service.analyzer = analyzer
     if feed_settings().background:
         click.echo("Your feeds are synced every hour. `prism-local library feeds background off` stops that.")
-    with suppress(KeyboardInterrupt), service.syncer.keeping_up(analyzer.embedder):
+    with suppress(KeyboardInterrupt), service.syncer.keeping_up(service.embedder):
         click.echo("Ready. Press Ctrl+C to stop.")
         while server.is_alive():
             server.join(1)  # On Windows, Ctrl+C cannot interrupt a wait with no timeout.

@@ -3,7 +3,7 @@
 import logging
 import threading
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
@@ -75,12 +75,13 @@ class Syncer:
                     self.sync([feed.url for feed in list_feeds(library) if _is_due(feed)], embedder, asked=False)
 
     @contextmanager
-    def keeping_up(self, embedder: Embedder) -> Iterator[None]:
-        """Does what is due, for as long as the block lasts."""
+    def keeping_up(self, current: Callable[[], Embedder | None]) -> Iterator[None]:
+        """Does what is due, for as long as the block lasts. `current` gives None while the models load anew."""
 
         def watch() -> None:
             while not self._closed.is_set():
-                self.do_what_is_due(embedder)
+                if embedder := current():
+                    self.do_what_is_due(embedder)
                 self._closed.wait(CHECK_S)
 
         threading.Thread(target=watch, daemon=True).start()

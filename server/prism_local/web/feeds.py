@@ -89,8 +89,8 @@ def routes(service: Service, port: int) -> Blueprint:
     @blueprint.put("/background")
     def set_background() -> dict[str, Any]:
         syncer.set_background(read_body(request.get_data(), _Background).on)
-        if service.analyzer:
-            syncer.do_what_is_due(service.analyzer.embedder)
+        if embedder := service.embedder():
+            syncer.do_what_is_due(embedder)
         return overview()
 
     @blueprint.put("/keep")

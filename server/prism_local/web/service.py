@@ -17,6 +17,7 @@ from prism_local.web.refusals import Refusal
 from prism_local.web.turns import Turns
 from prism_models.errors import ModelGoneError
 from prism_models.pack import Pack
+from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.encoder import unload_idle
 from prism_models.runtime.progress import current_progress
 
@@ -68,6 +69,10 @@ class Service:
         unload_idle(idle_seconds)
         if self.analyzer is None:
             self.analyzer = load()
+
+    def embedder(self) -> Embedder | None:
+        """For work that no request waits for. None while the models load."""
+        return analyzer.embedder if (analyzer := self.analyzer) else None
 
     def current(self) -> Analyzer:
         """The analyzer without a turn, to look at and not to run."""

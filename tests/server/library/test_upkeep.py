@@ -63,7 +63,7 @@ def test_serve_says_that_it_syncs_and_logs_no_address(run, followed, library, ho
 
 def test_a_running_server_notices_the_command(run, followed, library, analyzer, monkeypatch):
     monkeypatch.setattr(background, "CHECK_S", 0.05)
-    with (syncer := Syncer()).keeping_up(analyzer.embedder):
+    with (syncer := Syncer()).keeping_up(lambda: analyzer.embedder):
         run("feeds", "background", "on")
         until(lambda: library.count() == 2 and not syncer.status()["running"])
 
