@@ -115,7 +115,9 @@ def _days(context: click.Context, option: click.Parameter, given: str | None) ->
     """0 stands for "forever"."""
     if given is None or given == "forever":
         return None if given is None else 0
-    return click.IntRange(1, MAX_KEEP_DAYS).convert(click.INT.convert(given, option, context), option, context)
+    if not (given.isdecimal() and 1 <= float(given) <= MAX_KEEP_DAYS):
+        raise click.BadParameter(f"Give a number of days from 1 to {MAX_KEEP_DAYS}, or forever.")
+    return int(given)
 
 
 @feeds.command()
