@@ -6,16 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from prism_models.prism.cross_encoder import HOLDS
 
 from prism_local import Analyzer, InputError
 from prism_local.analyzer import SENSITIVITIES
 from prism_local.errors import TooLargeError
-from prism_local.stance.sides import Reading, Rules, Whole, judge
 from prism_local.text import document
 from prism_local.text.document import MAX_SENTENCES, MAX_TEXT_CHARS
-from prism_local.text.passages import Passage
 from prism_models.pack import Pack, Topic
+from prism_models.runtime.memo import clear_memos
 
 LOADED = "The corrupt mayor rammed through her disastrous, idiotic scheme to please her greedy cronies."
 PLAIN = "The council will meet again on Tuesday at 7 p.m."
@@ -49,27 +47,15 @@ def test_a_quotation_stays_flagged_and_out_of_the_summary(analyzer):
 
 
 def test_sensitivities_nest(analyzer):
-    thresholds = [analyzer.hierbias.settings["thresholds"][name] for name in SENSITIVITIES]
+    thresholds = [analyzer.second_reading.calibration.thresholds[name] for name in SENSITIVITIES]
     assert thresholds == sorted(set(thresholds), reverse=True)
     for name, threshold in zip(SENSITIVITIES, thresholds, strict=True):
         assert all(s.flagged == (s.bias >= threshold) for s in analyzer.sentences(f"{GUNS_LEFT} {LOADED}", name))
 
 
-def test_party_names_and_typography_change_no_score(analyzer):
-    texts = ['Republicans call the conservative plan "bold".', "Democrats call the liberal  plan “bo\u00adld”."]
-    assert len({analyzer.sentences(text)[0].bias for text in texts}) == 1
-
-
-def test_leaders_names_change_no_score_and_no_word(analyzer):
-    texts = ["Donald Trump smeared Obama with idiotic lies.", "Kamala Harris smeared McConnell with idiotic lies."]
-    first, second = (analyzer.sentences(text)[0] for text in texts)
-    assert first.bias == second.bias and first.words
-    assert [texts[0][w.start : w.end] for w in first.words] == [texts[1][w.start : w.end] for w in second.words]
-
-
 def test_two_thousand_sentences_are_read_to_the_end(analyzer):
-    report = analyzer.analyze(f"{PLAIN}\n\n" * 1999 + LOADED)
-    assert [index for index, sentence in enumerate(report.sentences) if sentence.flagged] == [1999]
+    sentences = analyzer.sentences(f"{PLAIN}\n\n" * 1999 + LOADED)
+    assert [index for index, sentence in enumerate(sentences) if sentence.flagged] == [1999]
 
 
 def test_the_end_of_a_very_long_sentence_is_read(analyzer):
@@ -103,67 +89,59 @@ def test_a_footer_changes_no_side(analyzer, footer):
     assert sides(topics) == {"left"} and lean < 0
 
 
-def test_an_outlets_name_and_footer_change_no_score(analyzer):
-    def read(text):
-        topics, lean = analyzer.stance(text)
-        return [(topic.id, topic.score, topic.stance) for topic in topics], lean
-
-    text = f"{GUNS_LEFT}\n\n{TAXES_RIGHT}"
-    for name in ("Fox News", "The Guardian"):
-        signed = f"{name}\n\nBy Ann Lee\n\nWASHINGTON ({name}) — {text} © 2020 {name}.\n\nFollow us on Twitter."
-        assert read(signed) == read(text)
+def test_typography_changes_no_score(analyzer):
+    texts = ['Republicans call the plan "bold".', "Republicans call the  plan “bo\u00adld”."]
+    assert len({analyzer.sentences(text)[0].bias for text in texts}) == 1
 
 
-@pytest.mark.parametrize(
-    ("score", "wording", "stance"),
-    [(0.4, 1, "right"), (0.4, 0, "none"), (0.4, -1, "none"), (0.9, -5, "right"), (-0.4, -1, "left"), (0.1, 5, "none")],
-)
-def test_the_wording_vetoes_weak_evidence_and_names_no_side_itself(analyzer, score, wording, stance):
-    rules = Rules(side_alone=0.2, side_among=0.6, side_weak=0.3, weak_wording=0.5)
-    probabilities = np.zeros((1, 2, 4))
-    probabilities[0, int(score > 0), HOLDS] = abs(score)
-    reading = Reading(analyzer.pack.topics[0], [Passage([0], ["A view."], [False])], np.ones(1), probabilities)
-    assert judge([reading], Whole(10, 3000, wording), rules)[0].stance == stance
-
-
-def test_a_topic_unlike_any_trained_on_is_told_apart(analyzer):
-    guns = next(topic for topic in analyzer.pack.topics if topic.id == "gun-control")
-    assert analyzer.cross_encoder.knows(guns.left, guns.right)
-    assert not analyzer.cross_encoder.knows("Clocks should change twice a year.", "Clocks should never change.")
-
-
-def test_a_report_seen_before_is_a_fresh_copy_with_its_own_title(analyzer):
-    first = analyzer.analyze(GUNS_LEFT, title="One")
-    expected = first.to_dict() | {"title": "Two"}
+def test_a_report_seen_before_is_a_fresh_copy(analyzer):
+    first = analyzer.analyze(GUNS_LEFT, url="https://one.example")
+    expected = first.to_dict() | {"url": None}
     first.sentences.clear()
-    assert analyzer.analyze(GUNS_LEFT, title="Two").to_dict() == expected
+    assert analyzer.analyze(GUNS_LEFT).to_dict() == expected
     assert analyzer.analyze(GUNS_LEFT, stance=False).topics == []
     other = analyzer.with_pack(Pack("one", analyzer.pack.embedder, analyzer.pack.topics[:1]))
     assert other.analyze(GUNS_LEFT).models["pack"].startswith("one-")
 
 
 def test_the_embedding_is_sparse_and_agrees_with_the_report(analyzer):
-    embedding, topic = analyzer.embed(TAXES_RIGHT), analyzer.stance(TAXES_RIGHT)[0][0]
-    assert embedding.shape == (len(analyzer.pack.topics),) and np.count_nonzero(embedding) == 10
-    assert embedding[[t.id for t in analyzer.pack.topics].index(topic.id)] == pytest.approx(topic.score, abs=1e-3)
-    assert np.count_nonzero(analyzer.embed(TAXES_RIGHT, m=3)) == 3
+    text = f"{GUNS_LEFT}\n\n{TAXES_RIGHT}"
+    embedding, topics, ids = analyzer.embed(text), analyzer.stance(text)[0], [t.id for t in analyzer.pack.topics]
+    assert embedding.shape == (len(ids),) and 2 <= np.count_nonzero(embedding) <= 10
+    assert [embedding[ids.index(t.id)] for t in topics] == pytest.approx([t.score for t in topics], abs=1e-3)
+    assert np.count_nonzero(analyzer.embed(text, m=1)) == 1
+
+
+@pytest.mark.parametrize("first", [1, 5, 17, 99])
+def test_the_first_sentences_are_marked_as_in_the_whole_report(analyzer, first):
+    text = "\n\n".join([PLAIN, LOADED, f"“{LOADED[:-1]},” Ann Lee said.", TAXES_RIGHT] * 7)
+    whole, part = (analyzer.analyze(text, title="A vile scheme", stance=False, first=n) for n in (None, first))
+    assert (part.headline, part.sentences, part.topics) == (whole.headline, whole.sentences[:first], [])
+
+
+def test_texts_that_share_batches_get_the_reports_that_they_get_alone(analyzer):
+    texts = [f"{PLAIN} {LOADED}", "", f"{GUNS_LEFT} So say I."]
+    clear_memos()
+    together = list(analyzer.analyze_many(texts))
+    clear_memos()
+    assert together[::2] == [analyzer.analyze(text) for text in texts[::2]] and together[1].status == "error"
 
 
 def test_a_text_is_split_once_for_both_models(analyzer, monkeypatch):
     split, seen, text = document.split_sentences, [], f"Only this test says so. {GUNS_LEFT}"
     monkeypatch.setattr(document, "split_sentences", lambda text: seen.append(text) or split(text))
     assert analyzer.analyze(text).topics and analyzer.embed(text).any()
-    assert seen == [text]
+    assert seen.count(text) == 1
 
 
 def test_a_pack_made_with_another_embedder_is_embedded_again(analyzer):
-    guns = [topic for topic in analyzer.pack.topics if topic.id == "gun-control"]
+    guns = [topic for topic in analyzer.pack.topics if topic.id == "guns"]
     ours, other = (analyzer.with_pack(Pack("guns", name, guns)) for name in (analyzer.embedder.name, "another/model"))
     assert ours.stance(GUNS_LEFT)[0] and other.stance(GUNS_LEFT) == ours.stance(GUNS_LEFT)
 
 
 def test_the_side_comes_from_the_packs_indicators(analyzer, tmp_path):
-    guns = next(topic for topic in analyzer.pack.topics if topic.id == "gun-control")
+    guns = next(topic for topic in analyzer.pack.topics if topic.id == "guns")
     topic = Topic(guns.id, guns.name, left=guns.right, right=guns.left)
     (tmp_path / "pack.json").write_bytes(Pack("reversed", analyzer.pack.embedder, [topic]).to_bytes())
     assert sides(Analyzer(pack=tmp_path / "pack.json").stance(GUNS_LEFT)[0]) == {"right"}

@@ -7,17 +7,21 @@ import tarfile
 import threading
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from prism_models.hierbias.model import TYPES
+from prism_local.extraction import extract_article
+from prism_models.hierbias.classes import TYPES
 from prism_models.runtime.files import file_hash
 from prism_train.data.allsides import TEST_OUTLETS, load_articles, sample_articles
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
+from prism_train.data.columns import load_columns, load_filed
 from prism_train.data.download import download, pinned_sources
 from prism_train.data.files import DataError, read_labels
-from prism_train.data.sentences import fingerprint
+from prism_train.data.news2025 import load_news
+from prism_train.data.sentences import fingerprint, unlabelled
 from prism_train.data.stance import load_checks, load_indicators, load_written
 from prism_train.hierbias.plan import load_sources
 
@@ -99,18 +103,36 @@ def test_no_test_sentence_is_trained_on(shared_data):
     babe, basil = load_babe(shared_data, "test"), load_basil(shared_data, "test")
     assert (len(babe), len(basil)) == (1000, 60)
     test = {fingerprint(sentence.text) for document in babe + basil for sentence in document.sentences}
-    documents = [document for part in vars(load_sources(shared_data, 40_000, 0)).values() for document in part]
+    sources = load_sources(shared_data, 40_000, 0)
+    documents = [document for part in (sources.annolexical, *sources.sets.values()) for document in part]
     assert not test & {fingerprint(s.text) for d in documents for s in d.sentences if s.biased is not None}
 
 
-def test_no_test_outlet_is_trained_on_or_labelled(shared_data):
+def test_no_test_outlet_is_trained_on(shared_data):
     articles = load_articles(shared_data)
     assert Counter(article.outlet for article in sample_articles(shared_data, "test")) == dict.fromkeys(
         TEST_OUTLETS, 100
     )
     assert not {article.outlet for article in articles.values() if article.split in ("train", "valid")} & TEST_OUTLETS
-    labelled = {row["article"] for row in read_labels("bias/*.tsv") + read_labels("stance/*.tsv")}
+    labelled = {row["article"] for row in read_labels("bias/*.tsv") + read_labels("stance/passages.tsv")}
     assert {articles[key].split for key in labelled} == {"train", "valid"}
+    trained = [filed.article for load in (load_filed, load_columns) for filed in load(shared_data, "train")]
+    assert not {article.outlet for article in trained} & TEST_OUTLETS
+
+
+def test_no_story_of_2025_is_in_two_splits(shared_data):
+    splits = {(a.story, a.split) for a in load_news(shared_data).values() if a.split != "unused"}
+    assert len(splits) == len(dict(splits)) and {*dict(splits).values()} == {"train", "valid", "test"}
+
+
+def test_no_example_of_the_product_is_trained_on():
+    root = Path(__file__).parents[2]
+    files = [*root.glob("server/prism_local/web/static/sample*.txt"), root / "docs/topics.md"]
+    texts = [path.read_text("utf-8") for path in files]
+    texts.append(extract_article((root / "tests/extension/pages/column.html").read_bytes()).text)
+    examples = {fingerprint(s.text) for text in texts for s in unlabelled(text).sentences if len(s.text) > 40}
+    written = "|".join(fingerprint(row.get("text", "")) for row in read_labels("written/*.tsv"))
+    assert len(examples) > 30 and not [example for example in examples if example in written]
 
 
 def test_the_projects_labels_are_well_formed():

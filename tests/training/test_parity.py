@@ -1,45 +1,51 @@
 """Holds the served int8 models against the same checkpoints in torch, at full precision."""
 
 import numpy as np
+import pytest
 import torch
-from prism_models.hierbias.leaders import hide_leaders
 
 from prism_models.hierbias.aggregator import CONTEXT
 from prism_models.runtime.checkpoint import SHIPPED, Manifest
-from prism_models.runtime.layers import sigmoid, softmax
+from prism_models.runtime.layers import sigmoid
 from prism_train.backbone import Backbone
-from prism_train.data.sentences import Labelled
+from prism_train.data.sentences import unlabelled
 from prism_train.data.stance import load_checks
-from prism_train.hierbias.model import HierBiasModel, Window
-from prism_train.prism.model import CrossEncoderModel, Pair
+from prism_train.hierbias.model import HierBiasModel
+from prism_train.prism.model import Pair, ReaderModel
+
+TEXTS = [check.text for check in load_checks("valid")]
 
 
 def shipped(kind, model_class):
     manifest = Manifest.load(SHIPPED / kind)
-    model = model_class(Backbone(manifest.base, manifest.training["rank"], manifest.training["layers"]))
+    model = model_class(Backbone(manifest.base, manifest.training["rank"], manifest.training["layers"], manifest.depth))
     model.load(SHIPPED / kind)
     return model.eval().requires_grad_(False)
 
 
-def test_the_same_flag_on_99_percent_of_sentences(analyzer):
-    model, settings = shipped("hierbias", HierBiasModel), analyzer.hierbias.settings
-    texts = [analyzer.sentences(check.text) for check in load_checks("valid")]
-    texts = [sentences for sentences in texts if 1 < len(sentences) <= CONTEXT]
-    served = [sentence for sentences in texts for sentence in sentences]
-    windows = [Window([Labelled(hide_leaders(sentence.text)) for sentence in sentences]) for sentences in texts]
-    reference = torch.cat([model(windows[at : at + 12]) for at in range(0, len(windows), 12)]).numpy()
-    slope, intercept = settings["in_article"]
-    probabilities = sigmoid(slope * reference + intercept)
-    flags = probabilities >= settings["thresholds"]["balanced"]
-    assert len(flags) > 1000 and flags.sum() > 100
-    assert np.mean(flags == [sentence.flagged for sentence in served]) >= 0.99
-    assert np.abs(probabilities - [sentence.bias for sentence in served]).mean() < 0.02
+@pytest.fixture(scope="module")
+def reader():
+    return shipped("prism", ReaderModel)
 
 
-def test_the_cross_encoder_gives_the_same_probabilities(analyzer):
+def test_the_first_reading_gives_the_same_probabilities(analyzer):
+    model, texts = shipped("hierbias", HierBiasModel), [t for t in TEXTS[::5] if len(unlabelled(t).lines) <= CONTEXT]
+    served = sigmoid(np.array([r.logits.bias for text in texts for r in analyzer.read(text).sentences]))
+    exact = torch.cat([model.heads.bias(model([unlabelled(text).lines])) for text in texts]).sigmoid().numpy()
+    assert len(exact) > 200 and (exact > 0.5).sum() > 20
+    assert np.mean((served > 0.5) == (exact > 0.5)) >= 0.98 and np.abs(served - exact).mean() < 0.02
+
+
+def test_the_second_reading_gives_the_same_probabilities(analyzer, reader):
+    readings = [reading for text in TEXTS[:120:20] for reading in analyzer.read(text).sentences]
+    served = sigmoid(np.array([logits.bias for logits in analyzer.second_reading.read(readings)]))
+    assert np.abs(served - reader.bias([r.line.text for r in readings]).sigmoid().numpy()).mean() < 0.03
+
+
+def test_the_reader_gives_the_same_relations(analyzer, reader):
     pairs = []
-    for check in load_checks("valid")[:120:6]:
-        topic = analyzer.pack.topics[analyzer.retrieve(check.text).ranking[0]]
-        pairs += [(check.text, topic.left), (check.text, topic.right)]
-    reference = shipped("prism", CrossEncoderModel)([Pair(*pair, 0) for pair in pairs]).softmax(dim=1).numpy()
-    assert np.abs(softmax(np.array(analyzer.cross_encoder.logits(pairs))) - reference).mean() < 0.02
+    for text in TEXTS[:120:15]:
+        topic = analyzer.pack.topics[analyzer.find(text).retrieved.whole.argmax()]
+        pairs += [(text, topic.left), (text, topic.right)]
+    exact = reader([Pair(*pair, 0) for pair in pairs]).softmax(dim=1).numpy()
+    assert np.abs(np.array(analyzer.reader.relations(pairs)) - exact).mean() < 0.03

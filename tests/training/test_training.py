@@ -1,21 +1,31 @@
+import json
+import random
+import re
+from pathlib import Path
+
 import pytest
 import torch
 from click.testing import CliRunner
-from prism_train.party_swap import swap_parties, swapped_offset
 
 from prism_local import Analyzer, PrismError
-from prism_models.runtime.checkpoint import Manifest
+from prism_models.runtime.checkpoint import SHIPPED, Manifest
 from prism_models.runtime.hub import pin
 from prism_train import loop
 from prism_train.backbone import Backbone
 from prism_train.cli import main
 from prism_train.data.sentences import Labelled
-from prism_train.data.stance import load_training
 from prism_train.evaluate import fill_blocks
-from prism_train.hierbias.model import Heads, HierBiasModel, Window
+from prism_train.hierbias.losses import BiasHeads, Window
+from prism_train.hierbias.model import HierBiasModel
+from prism_train.prism.retrieval import load_examples
+from prism_train.swapping import Swap
 
 PLAIN, LOADED = "The council met on Monday.", "What a vile scheme."
-SENTENCES = [Labelled(PLAIN, False, None, ()), Labelled(LOADED, True, "loaded_language", ((7, 11),))]
+WRITERS = {"voice": "writer", "in_article": True}
+SENTENCES = [
+    Labelled(PLAIN, False, None, (), own=False, **WRITERS),
+    Labelled(LOADED, True, "loaded_language", ((7, 11),), own=True, **WRITERS),
+]
 PLAN = [[Window(SENTENCES), Window(SENTENCES[::-1])]] * 80
 
 
@@ -64,29 +74,35 @@ def test_training_never_writes_into_an_unrelated_folder(tiny_base, tmp_path):
 
 def test_the_kl_term_depends_on_the_type_head():
     torch.manual_seed(0)
-    heads, vectors, windows = Heads(8).eval(), torch.randn(2, 8), [Window(SENTENCES)]
-    before = heads.loss(vectors, windows, alpha=0, beta=1).item()
+    heads, vectors, windows = BiasHeads(8).eval(), torch.randn(2, 8), [Window(SENTENCES)]
+    before = heads.bias_loss(vectors, windows, alpha=0, beta=1).item()
     heads.types.bias.data[-1] += 3
-    assert heads.loss(vectors, windows, alpha=0, beta=1).item() != pytest.approx(before, abs=0.01)
+    assert heads.bias_loss(vectors, windows, alpha=0, beta=1).item() != pytest.approx(before, abs=0.01)
 
 
-@pytest.mark.parametrize("command", [["hierbias", "--annolexical", 10], ["prism"]], ids=["hierbias", "prism"])
+@pytest.mark.parametrize("command", [["hierbias", "--annolexical", 10], ["prism", "--depth", 1]], ids=lambda c: c[0])
 def test_the_commands_train_on_the_public_data(shared_data, tiny_base, tmp_path, command, monkeypatch):
-    monkeypatch.setattr("prism_train.prism.train.load_training", lambda data: load_training(data)[::40])
-    monkeypatch.setattr("prism_train.prism.wording.PER_OUTLET", 30)
-    run(
-        *command, "--data", shared_data, "--base", tiny_base, "--out", tmp_path / "run", "--epochs", 1, "--max-steps", 3
-    )
+    monkeypatch.setattr("prism_train.prism.train.load_examples", lambda data: load_examples(data)[::200])
+    released = Path(__file__).parents[1] / "server/released/corrections.jsonl"
+    options = ["--data", shared_data, "--base", tiny_base, "--corrections", released, "--epochs", 1, "--max-steps", 3]
+    run(*command, *options, "--out", tmp_path / "run")
     run("export", tmp_path / "run", "--out", tmp_path / "models")
     report = Analyzer(models=tmp_path / "models").analyze("Gun laws should be stricter.")
     assert report.models[command[0]] == Manifest.load(tmp_path / "models" / command[0]).version
 
 
-def test_swapping_parties_moves_offsets_with_the_text():
-    text = "Donald Trump and conservative Republicans blasted Obama."
-    swapped = swap_parties(text)
-    assert swapped == "Joe Biden and liberal Democrats blasted Bush."
-    assert swapped_offset(text, text.index("blasted")) == swapped.index("blasted")
+def test_a_model_of_the_earlier_format_is_refused(tmp_path):
+    fields = json.loads((SHIPPED / "prism/model.json").read_bytes())
+    (tmp_path / "model.json").write_text(json.dumps(fields | {"format": 1}))
+    with pytest.raises(PrismError, match="format 1.*Train it again"):
+        Manifest.load(tmp_path)
+
+
+def test_swapping_exchanges_the_camps_and_moves_offsets_with_the_text():
+    text, swap = "Donald Trump and conservative Republicans blasted them, Trump said.", Swap(random.Random(0))
+    swapped = re.fullmatch(r"\S+ (\S+) and liberal Democrats blasted them, \1 said\.", swap.text(text))
+    assert swapped and swapped[1] != "Trump"
+    assert swap.offset(text, text.index("blasted")) == swapped[0].index("blasted")
 
 
 def test_only_measured_blocks_of_the_docs_are_replaced():

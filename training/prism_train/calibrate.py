@@ -2,7 +2,6 @@
 
 import tempfile
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,13 @@ from prism_train.hierbias.calibrate import fit_bias_settings
 from prism_train.prism.calibrate import fit_stance_settings
 
 
-def calibrate_checkpoint(checkpoint: Path, data: Path) -> dict[str, Any]:
+def calibrate_checkpoint(checkpoint: Path, data: Path, partner: Path | None = None) -> dict[str, Any]:
+    """Each model's settings depend on the other model: `partner`, or else the shipped one."""
     manifest = Manifest.load(checkpoint)
-    fit = partial(fit_bias_settings, checkpoint=checkpoint) if manifest.kind == "hierbias" else fit_stance_settings
+    fit = fit_bias_settings if manifest.kind == "hierbias" else fit_stance_settings
     with tempfile.TemporaryDirectory() as models:
-        export_checkpoint(checkpoint, Path(models))
+        for folder in filter(None, (partner, checkpoint)):
+            export_checkpoint(folder, Path(models))
         settings = fit(Analyzer(models=models), data)
     replace(manifest, settings=settings).save(checkpoint)
     return settings

@@ -12,6 +12,7 @@ from prism_models.errors import PrismError
 
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EVALUATIONS = ("bias", "ablations", "topics", "stance", "experiments", "perspectives", "statements", "search", "mining")
 data_option = click.option("--data", type=PATH, default="data", envvar="PRISM_TRAIN_DATA", help="The data folder.")
 
@@ -37,6 +38,7 @@ def recipe_options(base: str, rank: int, layers: int, rate: float, epochs: int, 
     options = [
         data_option,
         click.option("--out", required=True, type=PATH, help="The checkpoint to write, or the run to resume."),
+        click.option("--corrections", multiple=True, type=FILE, help="A file from `prism-local corrections export`."),
         click.option("--base", default=base, help="A BERT or RoBERTa model: a hub name or a folder."),
         click.option("--rank", type=click.IntRange(0), default=rank, help="Adapter rank; 0 trains every weight."),
         click.option("--layers", type=positive, default=layers, help="How many top blocks get adapters."),
@@ -98,11 +100,12 @@ def outlets(data: Path, out: Path) -> None:
 @main.command()
 @click.option("--annolexical", type=click.IntRange(0), default=0, help="How many of its sentences to read first.")
 @recipe_options("distilbert/distilroberta-base", rank=32, layers=6, rate=7e-4, epochs=2, batch=40)
-def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:
+def hierbias(data: Path, out: Path, device: str, corrections: tuple[Path, ...], **recipe: Any) -> None:
     """Train the sentence-bias model."""
+    from prism_train.data.corrections import load_corrections
     from prism_train.hierbias.train import HierBiasRecipe, train_hierbias
 
-    train_hierbias(data, out, HierBiasRecipe(**recipe), device)
+    train_hierbias(data, out, HierBiasRecipe(**recipe), device, load_corrections(corrections))
 
 
 @main.command()
@@ -110,21 +113,23 @@ def hierbias(data: Path, out: Path, device: str, **recipe: Any) -> None:
 @click.option("--pack", type=PATH, help="The topic pack whose indicators to train on, if not the shipped one.")
 @click.option("--depth", type=click.IntRange(1), default=20, help="Drop the base's blocks above this many.")
 @recipe_options("FacebookAI/roberta-large-mnli", rank=16, layers=12, rate=3e-4, epochs=1, batch=10)
-def prism(data: Path, out: Path, device: str, pack: Path | None, **recipe: Any) -> None:
+def prism(data: Path, out: Path, device: str, pack: Path | None, corrections: tuple[Path, ...], **recipe: Any) -> None:
     """Train the reader, for stance and for the second reading of sentences."""
+    from prism_train.data.corrections import load_corrections
     from prism_train.prism.train import PrismRecipe, train_prism
 
-    train_prism(data, out, PrismRecipe(**recipe), pack, device)
+    train_prism(data, out, PrismRecipe(**recipe), pack, device, load_corrections(corrections))
 
 
 @main.command()
 @click.argument("checkpoint", type=FOLDER)
+@click.option("--with", "partner", type=FOLDER, help="The other model's checkpoint, if not the shipped one.")
 @data_option
-def calibrate(checkpoint: Path, data: Path) -> None:
+def calibrate(checkpoint: Path, partner: Path | None, data: Path) -> None:
     """Fit a checkpoint's probabilities and thresholds on validation data, in int8."""
     from prism_train.calibrate import calibrate_checkpoint
 
-    click.echo(json.dumps(calibrate_checkpoint(checkpoint, data), indent=2))
+    click.echo(json.dumps(calibrate_checkpoint(checkpoint, data, partner), indent=2))
 
 
 @main.command()

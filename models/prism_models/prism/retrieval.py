@@ -20,13 +20,15 @@ LIKENESS, FADE = 0.7, 0.03
 
 
 class TopicIndex:
-    """`targets` are from `topic_vectors`, and `heads` are the PRISM model's. Of those, `retrieval.centre`, `.spread` and
-    `.whitening` describe the vectors of news, and `.up` and `.out` correct the importance of the `.trained` topics.
+    """`targets` are from `topic_vectors`, and `heads` are the PRISM model's.
+
+    Of those, `retrieval.centre`, `.spread` and `.whitening` describe the vectors of news, and `.up` and `.out` correct
+    the importance of the `.trained` topics.
     """
 
     def __init__(self, targets: np.ndarray, heads: Tensors) -> None:
         self._heads = heads
-        # Any article is somewhat like a broad topic, and few are like a narrow one. Scaled so, one threshold serves both.
+        # Any article is somewhat like a broad topic, and few are like a narrow one. So scaled, they share a threshold.
         about = np.vecdot(targets[0][:, None], heads["retrieval.whitening"])
         deviations = np.sqrt(np.vecdot(about, np.vecdot(about[:, None], heads["retrieval.spread"])))
         self._targets = np.stack([about * DEVIATION / deviations[:, None], targets[1]])

@@ -11,9 +11,9 @@ _TITLES = frozenset(
     """administrator adviser advisor ambassador analyst anchor assemblyman assemblymember assemblywoman attorney
     candidate capt ceo chair chairman chairperson chairwoman chancellor chief col commander commissioner congressman
     congresswoman coordinator correspondent councilman councilwoman counsel democrat director dr editor envoy executive
-    founder gen general gov governor host judge justice lady leader lt manager mayor minister mp mr mrs ms nominee officer
-    pope premier president prof professor prosecutor rep representative republican rev secretary sen senator sgt sheriff
-    sir speaker spokesman spokesperson spokeswoman strategist treasurer whip""".split()
+    founder gen general gov governor host judge justice lady leader lt manager mayor minister mp mr mrs ms nominee
+    officer pope premier president prof professor prosecutor rep representative republican rev secretary sen senator sgt
+    sheriff sir speaker spokesman spokesperson spokeswoman strategist treasurer whip""".split()
 )
 _ABBREVIATED = {
     "senator": "sen",

@@ -49,7 +49,7 @@ def mark(read: ReadDocument, second: SecondReading, sensitivity: str) -> Marks:
 
 
 def to_judge(read: ReadDocument) -> list[Reading]:
-    """The article's own lines. A rule or a row of figures has no words to be biased with, whatever its neighbours say."""
+    """The article's own lines. A rule or a row of figures has no words to be biased with."""
     return [reading for reading in read.article if any(map(str.isalpha, reading.line.text))]
 
 

@@ -24,7 +24,7 @@ class TopicRule:
     """The importance that the whole article must give its main topic."""
     part: float = 0.32
     apart: float = 0.15
-    """A further topic needs a part of the text that gives it the first importance, and the main topic under the second."""
+    """A further topic needs a part of the text that gives it `part`, and gives the main topic less than `apart`."""
 
 
 @dataclass(frozen=True)

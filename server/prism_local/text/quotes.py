@@ -49,15 +49,19 @@ def missing_marks(text: str, inside: np.ndarray, start: int, end: int) -> tuple[
 
 
 def _marks(text: str, start: int, end: int) -> list[_Mark]:
-    marks = []
+    marks, last_double = [], None
     for match in _MARK.finditer(text, start, end):
         at, mark = match.start(), match[0]
         before, after = text[at - 1] if at > start else " ", text[at + 1] if at + 1 < end else " "
         double = mark in '"“”«»'
-        leads = (before.isspace() or before in _BEFORE_OPENING) and not _AFTER_CLOSING.match(text, at + 1, end)
+        is_glued = mark == '"' and after.isupper() and not (last_double and last_double.opens)  # As in: said."We
+        leads = (before.isspace() or before in _BEFORE_OPENING or is_glued) and not _AFTER_CLOSING.match(
+            text, at + 1, end
+        )
         opens = mark in "“«" or (leads and mark in "\"'‘")
         if double or (not _ELISION.match(text, at + 1) if opens else not (after.isalnum() or before.isspace())):
             marks.append(_Mark(at, double, opens, not double and before in "sn" and after.isspace()))
+            last_double = marks[-1] if double else last_double
     return marks
 
 

@@ -1,13 +1,11 @@
 import pytest
 
-from prism_local.text.quotes import is_quoted, quoted_characters
-from prism_local.text.sentences import split_sentences
+from prism_local.text.document import Document
 
 
 def quoted(text):
-    segments = split_sentences(text)
-    inside = quoted_characters(text, segments)
-    return [is_quoted(text, inside, segment) for segment in segments]
+    document = Document.split(text)
+    return [document.quoted_share(start, end) >= 0.5 for start, end, _ in document.segments]
 
 
 @pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’", "«»"])
@@ -42,9 +40,17 @@ def test_a_quotation_inside_a_quotation():
     assert quoted("“He called it ‘a sham’ and he was quite right about that,” she said. It passed.") == [True, False]
 
 
-def test_a_short_quotation_counts_when_it_holds_the_biased_words():
-    text = "The leader of the opposition on the council called the plan “a vile sham” on Monday."
-    segments = split_sentences(text)
-    inside, at = quoted_characters(text, segments), text.index("vile")
-    assert is_quoted(text, inside, segments[0], [(at, at + 4)])
-    assert not is_quoted(text, inside, segments[0], [(4, 10), (at, at + 4)])
+def test_a_quotation_opens_where_the_space_before_it_is_missing():
+    text = 'He was glad, he said."We won the vote fair and square."The count ended at noon.'
+    inside = Document.split(text).quoted
+    assert "".join(c for c, within in zip(text, inside, strict=True) if within) == '"We won the vote fair and square."'
+
+
+def test_a_sentence_within_a_quotation_is_read_with_its_marks():
+    lines = Document.split("She said: “It is a sham. They don’t care. Nobody does.” It passed.").lines
+    assert [line.text for line in lines] == [
+        'She said: “It is a sham."',
+        '"They don’t care."',
+        '"Nobody does.”',
+        "It passed.",
+    ]

@@ -54,6 +54,12 @@ def load_column_passages(data: Path, split: str) -> list[Stanced]:
     ]
 
 
+def load_rebuttals(data: Path, split: str) -> list[Filed]:
+    """Passages that state a view in order to attack it, each as a text of its own."""
+    passages = [p for p in load_column_passages(data, split) if "rebuttal" in p.hard and p.label in SIDES]
+    return [Filed(Article("", "", 0, "", p.text, "", "", split), True, [p.issue], {p.issue: p.label}) for p in passages]
+
+
 def _articles(data: Path, split: str) -> dict[str, Article]:
     """The released test list has few columns, so here `test` is every AllSides article of the test outlets."""
     chosen = {key: a for key, a in load_articles(data).items() if split == ("test" if a.split == "unused" else a.split)}

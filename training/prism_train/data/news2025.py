@@ -16,7 +16,7 @@ _LEANS = {"Left": -1, "Right": 1}
 
 @functools.cache
 def load_news(data: Path) -> dict[str, Article]:
-    """One article for each address, by a hash of it. The AllSides test outlets are `unused` outside the test stories."""
+    """One article for each address, by a hash of it. Outside the test stories, test outlets are `unused`."""
     listed = json.loads((LABELS / "news2025-split.json").read_bytes())
     stories = {title: (split, titles[0]) for split, part in listed.items() for titles in part for title in titles}
     with tarfile.open(locate(data, "news2025/Ground-News-Scraper.tar.*"), "r|*") as archive:

@@ -83,7 +83,7 @@ def _cleared(documents: Sequence[Document], held_out: Sequence[Document]) -> lis
 
 
 def _passages() -> list[Document]:
-    """Paragraphs as a user might paste them. They show calm argument, and that an opinion alone is no reader's comment."""
+    """Paragraphs as a user might paste them. They show calm argument, and that not every opinion is a comment."""
     documents = []
     for passage in load_written():
         document, sided = unlabelled(passage.text), passage.label in SIDES

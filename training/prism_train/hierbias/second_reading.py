@@ -11,14 +11,14 @@ DRAWS = (
     {"basil": (900, 900), "voices": (2700, 2500)},
     {"babe": (400, 400), "basil": (200, 200), "voices": (900, 900), "written": (200, 200)},
 )
-"""How many biased and unbiased sentences each round draws. The first also has all of BABE's."""
+"""How many biased and unbiased sentences each round draws. The first has all of BABE's, and both all corrections."""
 TWINNED = 0.4
 
 
 def sentence_round(sets: dict[str, list[Document]], round: int, seed: int) -> list[Window]:
     """The first round takes its biased sentences from one end of a shuffled list, and the second from the other."""
     rng, lines = random.Random(2 * seed + round), {name: _labelled(part) for name, part in sets.items()}
-    chosen = [] if round else [*lines["babe"]]
+    chosen = lines["corrections"] + ([] if round else lines["babe"])
     for name, (positives, negatives) in DRAWS[round].items():
         biased, unbiased = ([s for s in lines[name] if s.biased == wanted] for wanted in (True, False))
         random.Random(seed).shuffle(biased)

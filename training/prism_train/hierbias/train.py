@@ -25,9 +25,11 @@ class HierBiasRecipe(Recipe):
     """How many of its sentences to read first."""
 
 
-def train_hierbias(data: Path, out: Path, recipe: HierBiasRecipe, device: str) -> None:
+def train_hierbias(data: Path, out: Path, recipe: HierBiasRecipe, device: str, corrections: list[Document]) -> None:
     target = choose_device(device)
-    plan = make_plan(load_sources(data, recipe.annolexical, recipe.seed), recipe.epochs, recipe.batch, recipe.seed)
+    sources = load_sources(data, recipe.annolexical, recipe.seed)
+    sources.sets["corrections"] = corrections
+    plan = make_plan(sources, recipe.epochs, recipe.batch, recipe.seed)
     babe = load_babe(data, "valid")
     torch.manual_seed(recipe.seed)
     base = pin(recipe.base)

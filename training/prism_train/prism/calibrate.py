@@ -1,83 +1,66 @@
-"""Chooses PRISM's cue weights, thresholds and the weights of `summary.lean`, on validation outlets and texts."""
+"""Chooses the rules for topics and for sides, on real articles of the validation outlets and stories."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from prism_models.prism.terms import wording_lean
-from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
 from prism_local import Analyzer
-from prism_local.stance.sides import Reading, Rules, Whole, judge, topic_lean
-from prism_models.runtime.checkpoint import Tensors
-from prism_train.data.allsides import sample_articles
-from prism_train.data.stance import load_checks
-from prism_train.prism.cues import fit_cue_weights
-from prism_train.prism.evaluate import named_side
-from prism_train.prism.wording import fit_wording
+from prism_local.stance.reading import Found
+from prism_local.stance.sides import SideRule
+from prism_local.stance.topics import TopicRule
+from prism_train.data.columns import Filed, load_columns, load_filed, load_rebuttals
+from prism_train.prism.evaluate import column_outcome, named_side
+from prism_train.prism.evaluate_topics import joined_pairs
 
-PER_OUTLET = 40
-GRID = np.round(np.arange(0.2, 0.71, 0.05), 2).tolist()
-"""A score of 0.2 is odds of 3 to 2 or better, and no side is named on less."""
-WORDING_GRID = np.round(np.arange(0, 1.51, 0.1), 1).tolist()
-MAX_NEUTRAL_SIDED, MAX_CENTER_SIDED, MIN_AGREEMENT = 0.04, 0.14, 0.82
-"""The thresholds name as many sides as these allow. They are stricter than the project's targets, to leave a margin."""
-MIN_TOPIC_WEIGHT = 1.0
-"""So that the lean of a short opinion piece follows the side that it names."""
-
-Read = tuple[list[Reading], Whole]
+TOPIC_GRID = ([0.2, 0.22, 0.24, 0.26, 0.28, 0.3, 0.32], [0.28, 0.32, 0.36, 0.4], [0.1, 0.15, 0.2])
+SIDE_GRID = ([0.3, 0.5, 0.7], [4, 6], [0.5, 1.0, 2.0], [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5])
+WRONG_TOPIC, WRONG_SIDE = 2, 5
+"""How many missing ones a wrong one is as bad as."""
+SIDE_ON_REPORT = 2
 
 
 def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
-    if analyzer.cross_encoder.has_cues:
-        analyzer.cross_encoder.cue_weights = fit_cue_weights(analyzer.cross_encoder, data)
-    # The model's own wording weights have seen the validation outlets.
-    articles, wording = sample_articles(data, "valid", PER_OUTLET), fit_wording(data, "train")
-    leans = np.array([article.lean for article in articles])
-    news = _read(analyzer, [article.text for article in articles], wording)
-    neutral = _read(analyzer, [check.text for check in load_checks("valid") if check.kind == "neutral"], wording)
-    rules = _thresholds(analyzer.reader.rules, news, leans, neutral)
-
-    features = np.array([[whole.wording, topic_lean(judge(readings, whole, rules))] for readings, whole in news])
-    fitted = LogisticRegression(C=10, class_weight="balanced").fit(features[leans != 0], leans[leans != 0])
-    of_wording, of_topics = (round(float(weight) / 2, 3) for weight in fitted.coef_[0])  # tanh(x / 2) is 2 p - 1.
-    rules = replace(rules, wording_weight=of_wording, topic_weight=max(of_topics, MIN_TOPIC_WEIGHT))
-    return asdict(rules) | {"cue_weights": analyzer.cross_encoder.cue_weights}
+    filed = load_filed(data, "valid")
+    analyzer.finder.topic_rule = _topic_rule(analyzer, filed)
+    return {"topics": asdict(analyzer.finder.topic_rule), "sides": asdict(_side_rule(analyzer, data))}
 
 
-def _thresholds(rules: Rules, news: Sequence[Read], leans: np.ndarray, neutral: Sequence[Read]) -> Rules:
-    def safe_on_neutral(score: float) -> bool:
-        return np.isfinite(_sides(neutral, replace(rules, side_alone=score))).mean() <= MAX_NEUTRAL_SIDED
-
-    def safely_named(candidate: Rules) -> int:
-        """How many articles get their outlet's side, or -1 if too many get another."""
-        named = _sides(news, candidate)
-        agree = (named == leans)[np.isfinite(named) & (leans != 0)]
-        safe = np.isfinite(named[leans == 0]).mean() <= MAX_CENTER_SIDED and agree.sum() >= MIN_AGREEMENT * len(agree)
-        return agree.sum() if safe else -1
-
-    rules = replace(rules, side_alone=next(filter(safe_on_neutral, GRID), GRID[-1]))
-    strictest_first = product(reversed(GRID), reversed(WORDING_GRID))
-    return max(
-        (replace(rules, side_weak=score, weak_wording=lean) for score, lean in strictest_first), key=safely_named
-    )
+def _found(analyzer: Analyzer, filed: Sequence[Filed]) -> list[tuple[Filed, Found]]:
+    progress = tqdm(filed, "Reading", leave=False, disable=None)
+    return [(f, found) for f in progress if (found := analyzer.find(f.article.text, f.article.title))]
 
 
-def _sides(texts: Sequence[Read], rules: Rules) -> np.ndarray:
-    """NaN where none is named."""
-    return np.array([named_side(judge(*text, rules)) for text in texts], float)
+def _topic_rule(analyzer: Analyzer, filed: Sequence[Filed]) -> TopicRule:
+    cases = [(found, [own.topics] if own.topics else []) for own, found in _found(analyzer, filed)]
+    cases += [(found, parts) for text, *parts in joined_pairs(filed) if (found := analyzer.find(text))]  # type: ignore[misc]
+
+    def worth(rule: TopicRule) -> float:
+        total = 0
+        for found, parts in cases:
+            listed = {analyzer.pack.topics[index].id for index in found.retrieved.choose(rule)}
+            total += sum(not listed.isdisjoint(part) for part in parts) - WRONG_TOPIC * len(listed.difference(*parts))
+        return total
+
+    return max((TopicRule(*values) for values in product(*TOPIC_GRID)), key=worth)
 
 
-def _read(analyzer: Analyzer, texts: Sequence[str], wording: Tensors) -> list[Read]:
-    reader = analyzer.reader
-    return [
-        (
-            reader.read(found, reader.main_topics(found)),
-            replace(reader.whole(found), wording=wording_lean(wording, found.topical_text)),
-        )
-        for found in map(analyzer.retrieve, tqdm(texts, "Reading", leave=False, disable=None))
-    ]
+def _side_rule(analyzer: Analyzer, data: Path) -> SideRule:
+    labelled = _found(analyzer, load_columns(data, "valid"))
+    columns = [case for case in labelled if case[0].is_column and case[0].side]
+    reports = [found for own, found in labelled if not own.is_column and set(own.sides.values()) <= {"none"}]
+    groups = [columns, _found(analyzer, load_rebuttals(data, "valid"))]
+    finder = analyzer.finder
+
+    def worth(rule: SideRule) -> float:
+        finder.side_rule = rule  # The reader remembers its pairs, so only the first few rules take time.
+        outcomes = [np.array([column_outcome(own, finder.topics(found)) for own, found in group]) for group in groups]
+        sided = np.mean([named_side(finder.topics(found)) is not None for found in reports])
+        return sum((own > 0).mean() - WRONG_SIDE * (own < 0).mean() for own in outcomes) - SIDE_ON_REPORT * sided
+
+    rules = [SideRule(*values) for values in product(*SIDE_GRID)]  # type: ignore[arg-type]
+    return max(tqdm(rules, "Rules", leave=False, disable=None), key=worth)

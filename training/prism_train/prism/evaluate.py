@@ -10,7 +10,7 @@ from tqdm import tqdm
 from prism_local import Analyzer, TopicStance
 from prism_models.pack import Pack
 from prism_train.data.allsides import Article, sample_articles
-from prism_train.data.columns import Filed, load_column_passages, load_columns
+from prism_train.data.columns import Filed, load_columns, load_rebuttals
 from prism_train.data.stance import SIDES, Check, Stanced, load_checks, load_issue_topics, load_unseen
 from prism_train.figures import Blocks, share, share_with_interval, table, with_interval
 
@@ -54,21 +54,19 @@ def column_outcome(column: Filed, topics: Sequence[TopicStance]) -> int:
 
 def column_table(analyzer: Analyzer, data: Path, split: str) -> str:
     columns = [column for column in load_columns(data, split) if column.is_column and column.side]
-    progress = tqdm(columns, "Columns", leave=False, disable=None)
-    outcomes = np.array(
-        [column_outcome(c, analyzer.stance(c.article.text, title=c.article.title)[0]) for c in progress]
-    )
-    sides = np.array([column.side for column in columns])
-    groups = {"Opinion columns": outcomes, **{f"Those of the {side}": outcomes[sides == side] for side in SIDES}}
-
-    rebuttals = [p for p in load_column_passages(data, split) if "rebuttal" in p.hard and p.label in SIDES]
-    read = [
-        column_outcome(Filed(columns[0].article, True, [p.issue], {p.issue: p.label}), analyzer.stance(p.text)[0])
-        for p in tqdm(rebuttals, "Rebuttals", leave=False, disable=None)
-    ]
-    groups["Passages that state a view to attack it, each alone"] = np.array(read)
+    outcomes, sides = _outcomes(analyzer, columns), np.array([column.side for column in columns])
+    groups = {
+        "Opinion columns": outcomes,
+        **{f"Those of the {side}": outcomes[sides == side] for side in SIDES},
+        "Passages that state a view to attack it, each alone": _outcomes(analyzer, load_rebuttals(data, split)),
+    }
     rows = [[name, *(share_with_interval(group == sign) for sign in (1, -1))] for name, group in groups.items()]
     return table(["Written by people", "The writer's side", "The other side"], rows)
+
+
+def _outcomes(analyzer: Analyzer, texts: Sequence[Filed]) -> np.ndarray:
+    progress = tqdm(texts, "Opinion", leave=False, disable=None)
+    return np.array([column_outcome(f, analyzer.stance(f.article.text, title=f.article.title)[0]) for f in progress])
 
 
 def check_table(analyzer: Analyzer, split: str) -> str:

@@ -20,6 +20,7 @@ from prism_models.runtime.hub import pin
 from prism_models.runtime.store import model_folder
 from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
+from prism_train.data.sentences import Document
 from prism_train.data.stance import HELD_OUT_ISSUES, NO_ISSUE, SIDES, Stanced, load_real
 from prism_train.hierbias.losses import Window
 from prism_train.hierbias.plan import load_bias_sets
@@ -40,20 +41,23 @@ class PrismRecipe(Recipe):
     """`passages`, or `weak` for the paper's outlet labels and squared error."""
 
 
-def train_prism(data: Path, out: Path, recipe: PrismRecipe, pack_path: Path | None, device: str) -> None:
+def train_prism(
+    data: Path, out: Path, recipe: PrismRecipe, pack_path: Path | None, device: str, corrections: list[Document]
+) -> None:
     """In two rounds. The first leaves some issues out, so that they can validate it."""
     target, pack = choose_device(device), Pack.load(pack_path or DEFAULT_PACK)
     torch.manual_seed(recipe.seed)
     base = pin(recipe.base)
     model = ReaderModel(Backbone(base, recipe.rank, recipe.layers, recipe.depth), paper_loss=recipe.labels == "weak")
     model.start_from_entailment(base)
+    sets = load_bias_sets(data) | {"corrections": corrections}
     for round in (0, 1):
         maker, rng = PairMaker(data, pack, 2 * recipe.seed + round), random.Random(recipe.seed)
         if recipe.labels == "weak":
             pairs = weak_pairs(data, pack, recipe.seed)[round::2]
         else:
             pairs = maker.second_round() if round else maker.first_round()
-        items: list[Pair | Window] = [*pairs, *sentence_round(load_bias_sets(data), round, recipe.seed)]
+        items: list[Pair | Window] = [*pairs, *sentence_round(sets, round, recipe.seed)]
         plan = [batch for _ in range(recipe.epochs) for batch in _batches(rng.sample(items, len(items)), recipe.batch)]
         train(model, plan, recipe, out, target, partial(_validate, model, data, maker), round)
     sample = [
