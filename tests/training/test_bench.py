@@ -1,74 +1,61 @@
-"""The benchmark's own logic. The race itself takes minutes, so `make bench` is what runs it."""
+"""The benchmark's own logic. Its parts take minutes, so `make bench` is what runs them."""
 
 import re
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 
 from prism_models.errors import PrismError
-from prism_models.runtime.encoder import Encoder
-from prism_models.runtime.store import model_folder
-from prism_train.bench import contenders, speed
 from prism_train.bench.__main__ import PAGE, PARTS
-from prism_train.bench.articles import thousand_word_articles, unrepeated
-from prism_train.bench.processes import peak_megabytes
+from prism_train.bench.articles import take, unrepeated
+from prism_train.bench.contenders import BATCH_TOKENS, PAD, length_sorted_batches
+from prism_train.bench.hostile import hostile_inputs
+from prism_train.bench.measures import Measure, comparison_table
+from prism_train.bench.processes import Checkout, peak_megabytes, resident_megabytes
+
+
+def article(title, *sentences):
+    return {"title": title, "text": " ".join([*sentences, f"{title} said {'so ' * 1000}on."])}
 
 
 def test_no_measured_sentence_can_come_from_a_cache():
-    texts = ["One. Two.", "Three. Two.", "Four. Four.", "Five."]
-    assert unrepeated(texts, 2) == ["One. Two.", "Five."]
-    with pytest.raises(PrismError, match="only 2"):
-        unrepeated(texts, 3)
-    thousand = " ".join(map(str, range(1000)))
-    assert thousand_word_articles([*texts, thousand], 1) == [thousand]
+    articles = [article("A", "One.", "Two."), article("B", "Two."), article("C", "Four.", "Four."), article("D")]
+    assert unrepeated([*articles, {"title": "E", "text": "Too short."}]) == [articles[0], articles[3]]
+    with pytest.raises(PrismError, match="only 4"):
+        take(articles, 5)
 
 
-def test_the_peers_differ_from_hierbias_only_in_the_encoder(analyzer):
-    folder = model_folder("hierbias")
-    encoder = Encoder(folder)
-
-    def encode(sequences):
-        first = {index: states[0].copy() for index, states in encoder.states(sequences)}
-        return np.stack([first[index] for index in range(len(sequences))])
-
-    text = f"The reckless mayor rammed it through. Republicans met Trump. It listed {'x1, ' * 80}and more."
-    served = [sentence.bias for sentence in analyzer.sentences(text)]
-    assert contenders.with_heads(folder, encode)(text) == pytest.approx(served, abs=0.03)
+def test_the_peers_read_each_sentence_once_within_the_budget():
+    sequences = [[length + 2] * length for length in (90, 3, 128, 40, 41, 128, 128, 128, 127)]
+    batches = list(length_sorted_batches(sequences))
+    assert [ids[ids != PAD].tolist() for batch in batches for ids in batch] == sorted(sequences, key=len)
+    assert len(batches) == 3 and all(batch.size <= BATCH_TOKENS for batch in batches)
 
 
-def test_a_missed_target_is_shown_as_missed(monkeypatch, tmp_path):
-    times = dict(zip(contenders.CONTENDERS, [3.0, 1.5, 0.6, 0.5, 0.75], strict=True))
-    flags = {name: np.array([0.9, 0.9 if "ONNX" in name else 0.1]) for name in times}
-    monkeypatch.setattr(speed, "thousand_word_articles", lambda texts, count: texts)
-    monkeypatch.setattr(speed, "_peers_models", lambda out: out)
-    monkeypatch.setattr(
-        speed, "_race", lambda *_: {name: speed.Measured(times[name], 1, flags[name]) for name in times}
-    )
-    monkeypatch.setattr(speed, "_response_times", lambda articles: (0.81, 0.019, 3.0, 12.5))
-    blocks = speed.speed_figures([], 10, tmp_path)
-    assert re.findall(r"\b(yes|no)\W*\|$", blocks["speed"], re.M) == [
-        "no",
-        "yes",
-        "no",
-        "yes",
-        "no",
-        "yes",
-        "yes",
-        "no",
-    ]
-    assert re.search(r"ONNX.*50.0% \(1 of 2\)", blocks["contenders"])
+def test_the_other_checkouts_own_code_runs(tmp_path):
+    with pytest.raises(PrismError, match="not a checkout"):
+        Checkout(tmp_path / "home", tmp_path)
+    (package := tmp_path / "server" / "prism_local").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "__main__.py").write_text("print('the other')")
+    assert Checkout(tmp_path / "home", tmp_path).run("--version") == "the other\n"
+
+
+def test_a_ratio_is_ours_over_the_others():
+    rows = comparison_table([Measure("Marks", 0.5, "s")], [Measure("Marks", 2, "s")]).splitlines()
+    assert rows[2] == "| Marks | 0.50 s | 2.00 s | 0.25 |"
 
 
 def test_peak_memory_is_the_childs_own_and_outlasts_what_it_freed():
     command = [sys.executable, "-c", "len(b'x' * 10**8); print(flush=True); input()"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
         child.stdout.readline()
-        peak = peak_megabytes(child.pid)
+        peak, resident = peak_megabytes(child.pid), resident_megabytes(child.pid)
         child.communicate(b"\n")
-    assert 100 < peak < 140
+    assert 0 < resident < 40 and 100 < peak < 140
 
 
-def test_the_docs_have_a_place_for_every_part():
-    assert set(re.findall(r"<!-- /([\w-]+) -->", PAGE.read_text())) == {*PARTS, "contenders"}
+def test_the_docs_have_a_place_for_every_part_and_every_hostile_input_is_run():
+    assert set(re.findall(r"<!-- /bench-([\w-]+) -->", PAGE.read_text())) == set(PARTS)
+    assert PARTS["hostile"][0] == len(hostile_inputs("Some prose."))

@@ -1,6 +1,7 @@
-"""Gives the peers the shipped HierBias encoder: as a `transformers` folder, and as an int8 ONNX graph."""
+"""Writes a `transformers` encoder as an int8 ONNX graph, optimised as far as ONNX Runtime can."""
 
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,25 +12,13 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.optimizer import optimize_model
 from torch import nn
 
-from prism_models.runtime.checkpoint import ENCODER, Manifest, read_tensors
-from prism_models.runtime.convert import centre, merge
 from prism_models.runtime.files import replacing
-from prism_models.runtime.hub import fetch
-from prism_train.bench.contenders import CHECKPOINT, ONNX_FILE
 
 
-def export(folder: Path) -> None:
-    base = fetch(Manifest.load(CHECKPOINT).base)["config.json"].parent
+def export(base: Path, graph: Path) -> None:
     model = transformers.AutoModel.from_pretrained(base, add_pooling_layer=False, dtype=torch.float32).eval()
-    weights = {name: tensor.numpy() for name, tensor in model.state_dict().items()}
-    merge(weights, read_tensors(CHECKPOINT / ENCODER))
-    centre(weights, model.config.num_hidden_layers)  # It makes our int8 more exact, so theirs gets it too.
-    model.load_state_dict({name: torch.from_numpy(weights[name]) for name in model.state_dict()})
-
-    with replacing(folder) as draft:
-        model.save_pretrained(draft)
-        transformers.AutoTokenizer.from_pretrained(base).save_pretrained(draft)
-        _export_onnx(model, draft)
+    with tempfile.TemporaryDirectory(dir=graph.parent) as work, replacing(graph) as draft:
+        _export_onnx(model, Path(work)).replace(draft)
 
 
 class _Fusable(nn.Module):
@@ -54,7 +43,7 @@ class _Fusable(nn.Module):
         return x
 
 
-def _export_onnx(model: transformers.PreTrainedModel, folder: Path) -> None:
+def _export_onnx(model: transformers.PreTrainedModel, folder: Path) -> Path:
     plain, config, ids = folder / "fp32.onnx", model.config, torch.arange(5, 21).view(2, 8)
     axes = {name: {0: "batch", 1: "tokens"} for name in ("ids", "mask", "states")}
     torch.onnx.export(
@@ -67,11 +56,11 @@ def _export_onnx(model: transformers.PreTrainedModel, folder: Path) -> None:
         sys.exit(f"ONNX Runtime did not fuse the attention ({fused}), so it would not be a fair peer.")
     optimised.save_model_to_file(str(plain))
     quantize_dynamic(
-        plain, folder / ONNX_FILE, per_channel=True, weight_type=QuantType.QInt8,
+        plain, folder / "int8.onnx", per_channel=True, weight_type=QuantType.QInt8,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )  # fmt: skip
-    plain.unlink()
+    return folder / "int8.onnx"
 
 
 if __name__ == "__main__":
-    export(Path(sys.argv[1]))
+    export(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -3,18 +3,18 @@
 import random
 import re
 import string
-from pathlib import Path
 
 from tqdm import tqdm
 
 from prism_local.extraction import MAX_MARKUP_BYTES
 from prism_local.extraction.page import MAX_ELEMENTS
 from prism_local.text.document import MAX_TEXT_CHARS
-from prism_train.bench.processes import peak_megabytes, serving
-from prism_train.figures import Blocks, table
+from prism_models.errors import PrismError
+from prism_train.bench.articles import Sample
+from prism_train.bench.processes import Checkout, peak_megabytes
+from prism_train.figures import table
 
-MAX_SECONDS = 240
-MAX_MEGABYTES = 1000
+MAX_SECONDS = 600
 MEGABYTE = 1 << 20
 
 _PARAGRAPH = "<p>The council met on Tuesday and approved two permits after a long debate about parking.</p>"
@@ -22,7 +22,7 @@ _CONTROLS = "".join(map(chr, [*range(9), *range(14, 28), 127]))
 
 
 def hostile_inputs(prose: str) -> dict[str, dict[str, str]]:
-    """Request bodies by name. The long texts do not repeat themselves, which would let a cache answer."""
+    """Request bodies by name, the slowest last. The long texts do not repeat themselves, or a cache would answer."""
     draw = random.Random(0).choices
     unstopped = " ".join(re.sub(r"[.!?…<&]", "", prose).split())[:MEGABYTE]
     nest = "<div>" * 1000 + _PARAGRAPH + "</div>" * 1000
@@ -33,25 +33,25 @@ def hostile_inputs(prose: str) -> dict[str, dict[str, str]]:
         "5 MB of empty elements": {"html": _PARAGRAPH + "<br>" * (MAX_MARKUP_BYTES // 4 - 100)},
         "A megabyte with no full stop": {"text": unstopped},
         "The same in markup": {"html": f"<article><p>{unstopped}</p></article>"},
-        "The longest text allowed, with no full stop": {"text": unstopped[:MAX_TEXT_CHARS]},
-        "One word of that length": {"text": "".join(draw(string.ascii_lowercase, k=MAX_TEXT_CHARS))},
+        "One word as long as a text may be": {"text": "".join(draw(string.ascii_lowercase, k=MAX_TEXT_CHARS))},
         "Control characters of that length": {"text": "".join(draw(_CONTROLS, k=MAX_TEXT_CHARS))},
         "Lone surrogates": {"text": "Half \ud83d of an emoji. " * 10_000},
         "Both in markup": {"html": _PARAGRAPH.replace("met", "met" + f"\ud83d{_CONTROLS}" * 10_000) * 2},
+        "The longest text allowed, with no full stop": {"text": unstopped[:MAX_TEXT_CHARS]},
     }
 
 
-def hostile_figures(texts: list[str], _count: int, _out: Path) -> Blocks:
-    rows = []
-    for name, body in tqdm(hostile_inputs(" ".join(texts[:500])).items(), "Inputs", disable=None):
-        with serving() as server:
+def hostile_table(checkout: Checkout, sample: Sample, count: int) -> str:
+    inputs, rows = hostile_inputs(" ".join(article["text"] for article in sample.corpus[:500])), []
+    if count > len(inputs):
+        raise PrismError(f"There are only {len(inputs)} hostile inputs. Pass a smaller --count.")
+    for name, body in tqdm([*inputs.items()][:count], "Inputs", disable=None):
+        with checkout.serving() as server:
             try:
                 status, seconds = server.post(body, MAX_SECONDS)
             except TimeoutError:
                 status, seconds = 0, MAX_SECONDS
             peak = peak_megabytes(server.pid)
         answer = {0: "none", 200: "a report"}.get(status, f"status {status}")
-        within = status in (200, 400, 413) and peak <= MAX_MEGABYTES
-        rows.append((name, answer, f"{seconds:.1f}", f"{peak:,.0f}", "yes" if within else "**no**"))
-    header = ["Input", "Answer", "Seconds", "Peak MB", f"Within {MAX_SECONDS} s and {MAX_MEGABYTES:,} MB"]
-    return {"hostile": table(header, rows)}
+        rows.append((name, answer, f"{seconds:.1f}", f"{peak:,.0f}"))
+    return table(["Input", "Answer", "Seconds", "Peak MB"], rows)

@@ -1,29 +1,37 @@
-"""Starts the product as a user does, and reads a process's memory."""
+"""Starts a checkout of the product as a user does, and reads a process's memory."""
 
 import http.client
 import json
+import os
 import re
 import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from prism_local.userdata.tokens import current_token
 from prism_models.errors import PrismError
 
-COMMAND = (sys.executable, "-m", "prism_local")
-FIRST_TEXT = "The reckless mayor rammed through his budget. We need stricter gun laws."
+COMMAND = (sys.executable, "-P", "-m", "prism_local")
+WARM_UP = {"text": "The reckless mayor rammed through his budget. We must raise the minimum wage."}
 POLL_S = 0.02
 
 
 def peak_megabytes(pid: int) -> float:
     """The most that it has held in RAM; 0 once it has ended. `ru_maxrss` would count the parent's memory too."""
-    found = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return _status(pid, "VmHWM")
+
+
+def resident_megabytes(pid: int) -> float:
+    return _status(pid, "VmRSS")
+
+
+def _status(pid: int, field: str) -> float:
+    found = re.findall(rf"{field}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(found[0]) * 1024 / 1e6 if found else 0
 
 
@@ -35,7 +43,7 @@ class Server:
     start_seconds: float = 0
     """From the command to its first report."""
 
-    def post(self, body: dict[str, Any], timeout: float = 600) -> tuple[int, float]:
+    def post(self, body: Mapping[str, Any], timeout: float = 600) -> tuple[int, float]:
         """The status, and the seconds until the whole reply was read."""
         data, start = json.dumps(body), time.perf_counter()
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=timeout)) as connection:
@@ -44,29 +52,45 @@ class Server:
             response.read()
         return response.status, time.perf_counter() - start
 
-    def seconds(self, text: str) -> float:
-        status, seconds = self.post({"text": text})
+    def seconds(self, article: Mapping[str, Any], **options: Any) -> float:
+        status, seconds = self.post({**article, **options})
         if status != 200:
             raise PrismError(f"The server answered an article with status {status}.")
         return seconds
 
 
-@contextmanager
-def serving() -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    token, start = current_token(), time.perf_counter()
-    command = [*COMMAND, "serve", "--device", "cpu", "--port", str(port)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        try:
-            server, status = Server(process.pid, port, token), 503
-            while status == 503 and process.poll() is None:
-                time.sleep(POLL_S)
-                with suppress(ConnectionError):
-                    status, _ = server.post({"text": FIRST_TEXT})
-            if status != 200:
-                raise PrismError("The server did not start.")
-            server.start_seconds = time.perf_counter() - start
-            yield server
-        finally:
-            process.kill()
+class Checkout:
+    """The one that is installed, or the one in `folder`. It has its own data in `home`, and so its default pack."""
+
+    def __init__(self, home: Path, folder: Path | None = None) -> None:
+        self.env = {**os.environ, "PRISM_LOCAL_HOME": str(home)}
+        if folder:
+            if not (folder / "server" / "prism_local").is_dir():
+                raise PrismError(f"{folder} is not a checkout of prism-local.")
+            self.env["PYTHONPATH"] = os.pathsep.join(str(folder.absolute() / part) for part in ("models", "server"))
+        self._token = self.run("token").strip()
+
+    def run(self, *arguments: str) -> str:
+        result = subprocess.run([*COMMAND, *arguments], env=self.env, stdout=subprocess.PIPE, text=True)
+        if result.returncode:
+            raise PrismError(f"`prism-local {arguments[0]}` failed, as printed above.")
+        return result.stdout
+
+    @contextmanager
+    def serving(self, *options: str, first_request: Mapping[str, Any] = WARM_UP) -> Iterator[Server]:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        command, start = [*COMMAND, "serve", "--device", "cpu", "--port", str(port), *options], time.perf_counter()
+        with subprocess.Popen(command, env=self.env, stdout=subprocess.DEVNULL) as process:
+            try:
+                server, status = Server(process.pid, port, self._token), 503
+                while status == 503 and process.poll() is None:
+                    time.sleep(POLL_S)
+                    with suppress(ConnectionError):
+                        status, _ = server.post(first_request)
+                if status != 200:
+                    raise PrismError("The server did not start.")
+                server.start_seconds = time.perf_counter() - start
+                yield server
+            finally:
+                process.kill()
