@@ -2,7 +2,8 @@
 // Types only: content scripts cannot import modules, so nothing here may be needed at run time.
 
 /**
- * The parts of `prism_local/report.py` that we read. Offsets count code points of `Report.text`.
+ * The parts of `prism_local/report.py` that we read. Offsets count code points of `Report.text`, and the headline's
+ * those of `Report.title`.
  * @typedef {"loaded_language" | "framing" | "informational" | "source_restriction"} BiasType
  * @typedef {"cautious" | "balanced" | "sensitive"} Sensitivity
  * @typedef {{start: number, end: number}} Span
@@ -15,7 +16,9 @@
  * @property {boolean} flagged
  * @property {BiasType | null} type
  * @property {Span[]} words
- * @property {boolean} quoted
+ * @property {"writer" | "quoted" | "reported"} voice
+ * @property {string | null} speaker
+ * @property {boolean} in_article
  *
  * @typedef {object} Topic
  * @property {string} name
@@ -24,6 +27,7 @@
  * @property {number} score
  * @property {"left" | "right" | "mixed" | "none"} stance
  * @property {number[]} evidence
+ * @property {number | null} strongest
  *
  * @typedef {object} Report
  * @property {"ok" | "not_article" | "unsupported_language"} status
@@ -32,7 +36,11 @@
  * @property {string | null} url
  * @property {{hierbias: string}} models
  * @property {Sensitivity} sensitivity
- * @property {Sentence[]} sentences
+ * @property {Sentence | null} headline
+ * @property {Sentence[]} sentences Fewer than `summary.sentences` if only the first were asked for.
+ * @property {{sentences: number}} summary
+ * @property {{name: string, named: boolean, sentences: number[]}[]} sources
+ * @property {Span[]} quotations
  * @property {Topic[]} topics
  *
  * @typedef {object} Correction A stored verdict on a sentence.
@@ -79,7 +87,10 @@
  *
  * Background to page, on that port: any number of `progress`, then one of the other two.
  * @typedef {"loading" | "busy" | "restarting" | "analyzing"} Stage
- * @typedef {{kind: "progress", stage: Stage} | {kind: "answer", body: any} | {kind: "failure", failure: Failure}} Reply
+ * @typedef {{step: string, done: number | null, total: number | null}} Progress Of the server's models, in bytes.
+ * @typedef {(stage: Stage, progress?: Progress) => void} OnStage
+ * @typedef {{kind: "progress", stage: Stage, progress?: Progress} | {kind: "answer", body: any}
+ *   | {kind: "failure", failure: Failure}} Reply
  *
  * Page to the frame that shows other perspectives.
  * @typedef {{perspectives: Perspective[], library_size: number, dark: boolean}} PerspectivesMessage

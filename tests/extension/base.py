@@ -5,7 +5,7 @@ import os
 import subprocess
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +27,12 @@ const sentences = rangesOf(/^prism-(?!words|current)/).map(([, range]) => range)
     ? a.compareBoundaryPoints(Range.START_TO_START, b) : 0);"""
 
 
-def write_extension(folder: Path, home: Path, port: int, browser: str = "chromium") -> Path:
+def write_extension(
+    folder: Path, home: Path, port: int, browser: str = "chromium", env: Mapping[str, str] | None = None
+) -> Path:
     command = [*COMMAND, "extension", "--browser", browser, "--out", str(folder), "--port", str(port)]
-    subprocess.run(command, env={**os.environ, "PRISM_LOCAL_HOME": str(home)}, check=True, capture_output=True)
+    env = {**os.environ, "PRISM_LOCAL_HOME": str(home), **(env or {})}
+    subprocess.run(command, env=env, check=True, capture_output=True)
     return folder
 
 

@@ -24,7 +24,10 @@ _RECORD_REPORTS = """() => {
   const original = fetch;
   globalThis.fetch = async (...request) => {
     const response = await original(...request);
-    if (response.ok && response.url.endsWith("/v1/analyze")) globalThis.lastReport = await response.clone().json();
+    if (response.ok && response.url.endsWith("/v1/analyze")) {
+      globalThis.lastReport = await response.clone().json();
+      globalThis.firstReport ??= lastReport;
+    }
     return response;
   };
 }"""
@@ -120,9 +123,12 @@ class Reader(BaseReader):
 
     def analyze(self) -> dict[str, Any] | None:
         """Clicks, waits for the outcome, and returns the server's report if there was one."""
-        self.worker.evaluate("globalThis.lastReport = null")
+        self.forget_reports()
         super().analyze()
         return self.report
+
+    def forget_reports(self) -> None:
+        self.worker.evaluate("globalThis.firstReport = globalThis.lastReport = null")
 
     def in_content_script(self, function: str, argument: Any = None) -> Any:
         """Calls a JavaScript function in the extension's own world of the page. Needs a click first."""
@@ -135,6 +141,10 @@ class Reader(BaseReader):
     @property
     def report(self) -> dict[str, Any] | None:
         return self.worker.evaluate("globalThis.lastReport")
+
+    @property
+    def first_report(self) -> dict[str, Any] | None:
+        return self.worker.evaluate("globalThis.firstReport")
 
     @property
     def panel(self):

@@ -1,14 +1,20 @@
 """Judges where the extension puts sentences, using the browser's own idea of text and none of the locator's code."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
+
+from support.pages import SavedPage
 
 from .driver import Reader
 
 # Unflagged sentences are never painted, so we ask for all of them and hand the ranges to the page as highlights.
 _LOCATE_ALL = """async (report) => (await Pace.run(Locate.sentences([report], null), new AbortController().signal))
-  .forEach(({ranges}, i) => CSS.highlights.set(`test-${i}`, new Highlight(...ranges)))"""
+  .forEach(({ranges, index}) => CSS.highlights.set(`test-${index}`, new Highlight(...ranges)))"""
+
+_WHERE = """async (report) => (await Pace.run(Locate.sentences([report], null), new AbortController().signal))
+  .map(({ranges: [range], index}) => [index, range ? range.getBoundingClientRect().toJSON() : null])"""
 
 _DESCRIBE = """(count) => {
   let previous;
@@ -33,6 +39,15 @@ _DESCRIBE = """(count) => {
   });
 }"""
 
+_SCROLL_TO = """(opening) => {
+  const holds = (element) => (element === document.body || element.checkVisibility()) &&
+    element.textContent.replace(/\\s/g, "").includes(opening);
+  let element = document.body;
+  while (!holds(element)) opening = opening.slice(0, -1);  // Hidden text may interrupt it.
+  for (let child; (child = Array.from(element.children).find(holds)); ) element = child;
+  scrollBy({top: element.getBoundingClientRect().top - innerHeight / 3, behavior: "instant"});
+}"""
+
 
 @dataclass
 class Placement:
@@ -46,6 +61,22 @@ def squash(text: str) -> str:
     """Lower case too, because `innerText` follows `text-transform`."""
     kept = (c for c in unicodedata.normalize("NFC", text) if not c.isspace() and unicodedata.category(c)[0] != "C")
     return "".join(kept).lower()
+
+
+def boxes(reader: Reader, report: dict[str, Any]) -> dict[int, dict[str, float]]:
+    """Where in the window each sentence that is found lies, by its index. The headline's is -1."""
+    return {index: box for index, box in reader.in_content_script(_WHERE, report) if box}
+
+
+def on_screen(reader: Reader, report: dict[str, Any]) -> int:
+    """How many of the sentences it takes to reach the bottom of the window."""
+    height = reader.evaluate("() => innerHeight")
+    return max((index + 1 for index, box in boxes(reader, report).items() if box["top"] < height), default=0)
+
+
+def scroll_to_article(reader: Reader, saved: SavedPage) -> None:
+    """Without its style sheets, a saved page begins with screens of menus. This scrolls to its first paragraph."""
+    reader.evaluate(_SCROLL_TO, re.sub(r"\s", "", saved.gold)[:40])
 
 
 def check_placement(reader: Reader, report: dict[str, Any]) -> Placement:

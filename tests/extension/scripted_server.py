@@ -3,29 +3,40 @@
 import hmac
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 from prism_local.extraction import extract_article
-from prism_local.report import Report, Sentence, Span, TopicStance
+from prism_local.report import Report, Sentence, Source, Span, Summary, TopicStance
 from prism_local.text.sentences import split_sentences
 
-Mark = tuple[str, str, bool]
-"""The responsible words, the type, and whether they are quoted."""
+
+class Mark(NamedTuple):
+    words: str
+    type: str | None
+    voice: str = "writer"
+    speaker: str | None = None
+    in_article: bool = True
 
 
-def report_on(text: str, marks: list[Mark], topics: list[TopicStance] | None = None) -> dict[str, Any]:
-    """A report that flags each sentence holding the words of a mark."""
-    sentences = []
-    for start, end, _ in split_sentences(text):
-        words, kind, quoted = next((mark for mark in marks if mark[0] in text[start:end]), ("", None, False))
+def report_on(text: str, marks: Sequence[tuple], title: str | None = None, **fields: Any) -> dict[str, Any]:
+    """A report that flags each sentence holding the words of a `Mark`."""
+
+    def sentence(text: str, start: int, end: int) -> Sentence:
+        found = (Mark(*mark) for mark in marks if mark[0] in text[start:end])
+        words, kind, voice, speaker, in_article = next(found, Mark("", None))
         at = text.index(words, start)
-        spans = [Span(at, at + len(words))] if words else []
-        sentences.append(Sentence(text[start:end], start, end, 0.9 if kind else 0.1, bool(kind), kind, spans, quoted))
-    return Report("ok", text, {}, sentences=sentences, topics=topics or []).to_dict()
+        spans, bias = ([Span(at, at + len(words))], 0.9) if kind else ([], 0.1)
+        return Sentence(
+            text[start:end], start, end, bias, bool(kind), kind, spans, voice == "quoted", voice, speaker, in_article
+        )
+
+    sentences = [sentence(text, start, end) for start, end, _ in split_sentences(text)]
+    fields |= {"headline": sentence(title, 0, len(title)) if title else None, "summary": Summary(len(sentences))}
+    return Report("ok", text, {}, title, sentences=sentences, **fields).to_dict()
 
 
 class ScriptedServer(ThreadingHTTPServer):
@@ -37,7 +48,8 @@ class ScriptedServer(ThreadingHTTPServer):
         self.health: dict[str, Any] = {"service": "prism-local", "api": 1, "state": "ready"}
         self.page = ""
         self.retry_after_s = 1
-        self.marks: list[Mark] = []
+        self.marks: list[tuple] = []
+        self.sources: list[Source] = []
         self.topics: list[TopicStance] = []
         self.answer: Callable[[dict[str, Any]], tuple[int, Any]] = self.analyze
         self.posts: list[dict[str, Any]] = []
@@ -57,12 +69,14 @@ class ScriptedServer(ThreadingHTTPServer):
         self.server_close()
 
     def analyze(self, request: dict[str, Any]) -> tuple[int, Any]:
-        if "text" in request:
-            return 200, report_on(request["text"], self.marks, self.topics if request.get("stance", True) else [])
-        article = extract_article(request["html"], request["url"])
-        if article is None:
-            return 200, Report("not_article", "", {}).to_dict()
-        return 200, report_on(article.text, self.marks)
+        text, title, url = request.get("text"), request.get("title"), request.get("url")
+        if text is None:
+            if not (article := extract_article(request["html"], url)):
+                return 200, Report("not_article", "", {}).to_dict()
+            text, title = article.text, title or article.title
+        topics = self.topics if request.get("stance", True) else []
+        report = report_on(text, self.marks, title, url=url, topics=topics, sources=self.sources)
+        return 200, report | {"sentences": report["sentences"][: request.get("first")]}
 
     def reply_with(self, report: dict[str, Any]) -> None:
         self.answer = lambda _: (200, report)

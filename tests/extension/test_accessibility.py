@@ -2,7 +2,7 @@
 
 import pytest
 
-from prism_local.report import TopicStance
+from prism_local.report import Source, TopicStance
 
 from .base import node_module, page_source
 
@@ -20,12 +20,15 @@ def violations(frame, selector=None):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_the_panel_the_card_and_the_settings_pass_axe(browser, script, scheme):
-    script.marks = [("absurd scare", "loaded_language", False), ("job-killing", "framing", True)]
-    script.topics = [TopicStance("wage", "Minimum wage", "Raise it.", "Leave it.", 0.8, -0.6, "left", [5])]
+    script.marks = [("absurd scare", "loaded_language"), ("job-killing", "framing", "quoted", "Ada Quill")]
+    script.topics = [TopicStance("wage", "Minimum wage", "Raise it.", "Leave it.", 0.8, -0.6, "left", [5], 5)]
+    script.sources = [Source("Ada Quill", True, [8]), Source("Insiders", False, [10])]
     script.other_answers["/v1/library/perspectives"] = {"perspectives": PERSPECTIVES, "library_size": 2}
     page = browser.open(page_source("column"))
     page.emulate_media(color_scheme=scheme)
     browser.analyze()
+    browser.press("#quoted")
+    browser.press(".voices h2 button")
     browser.press(".library [aria-expanded]")
     assert browser.wait_for(lambda: browser.in_perspectives("() => [...document.links].map(String)")) == [
         "https://gazette.test/a"

@@ -27,7 +27,7 @@ def test_all_articles_asks_for_the_permission_and_leaves_private_windows_alone(f
             firefox.pause(2)
             assert server.posts == []
             firefox.analyze()
-            assert not firefox.has(".switch")
+            assert not firefox.has("#always")
             firefox.hover_over(firefox.sentence_marks[0])
             firefox.wait_for_text("even from this private window", ".card")
         assert {path for path, _ in server.posts} == {"/v1/analyze", "/v1/corrections/lookup"}
@@ -44,12 +44,12 @@ def test_chromium_keeps_its_other_sites_when_all_articles_is_switched_off(consen
         return browser.worker.evaluate("chrome.storage.local.get('sites')")["sites"]
 
     browser = consenting
-    script.marks = [("cowardly", "loaded_language", False)]
+    script.marks = [("cowardly", "loaded_language")]
     browser.open(STORY, "https://www.daily.test/story")
     browser.analyze()
     assert browser.origins == {SERVER_SITE}
-    browser.press(".switch")
-    browser.wait_for(lambda: browser.has(".switch[aria-checked='true']"))
+    browser.press("#always")
+    browser.wait_for(lambda: browser.has("#always[aria-checked='true']"))
 
     browser.open_settings()
     browser.press("#everywhere")
@@ -70,7 +70,7 @@ def test_chromium_keeps_its_other_sites_when_all_articles_is_switched_off(consen
 
 
 def test_a_site_that_is_stored_with_one_scheme_and_host_stays_chosen(consenting, script):
-    script.marks, pattern = [("cowardly", "loaded_language", False)], "https://www.daily.test/*"
+    script.marks, pattern = [("cowardly", "loaded_language")], "https://www.daily.test/*"
     consenting.open_settings()
     consenting.evaluate("(site) => chrome.permissions.request({origins: [site]})", pattern)
     consenting.evaluate("(site) => chrome.storage.local.set({sites: [site]})", pattern)

@@ -48,6 +48,22 @@ def test_a_verdict_is_stored_outlasts_a_reload_and_can_be_taken_back(either, ana
     assert "disputed" not in either.highlights and len(either.sentence_marks) == marks
 
 
+def test_a_headline_can_be_rejected_too(browser, server):
+    headline = "Cowardly, corrupt mayor peddles idiotic lies in disgraceful betrayal"
+    html = COLUMN.replace("Alder Falls should raise its minimum wage", headline)
+    browser.configure(server.port, server.token)
+    browser.open(html)
+    browser.analyze()
+    browser.hover_over(headline)
+    browser.press(".card .action")
+    browser.wait_for_text("you disagree")
+    [stored] = stored_corrections()
+    assert (stored.text, stored.before) == (headline, []) and stored.after[0].startswith("The town council")
+    browser.open(html)
+    browser.analyze()
+    assert browser.highlights["disputed"] == [headline]
+
+
 def test_a_double_click_or_a_held_key_counts_once(browser, server):
     browser.configure(server.port, server.token)
     open_card(browser)

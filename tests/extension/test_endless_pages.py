@@ -75,6 +75,7 @@ def test_the_marks_stay_and_each_story_is_saved_as_itself(either, server):
     scroll_to(either, 1, "/second", SECOND)
     assert save(either, server, SITTING) == (SECOND, "/second", False, True)
     assert either.sentence_marks == [LOADED, LATER]
+    assert {post["title"] for post in server.sent_to("/v1/analyze") if LOADED in post.get("text", "")} == {FIRST}
     scroll_to(either, 0, "/first?seen=1", FIRST)
     assert save(either, server, OPENING) == (FIRST, "/first", True, False)
     assert either.sentence_marks == [LOADED, LATER]
@@ -94,7 +95,7 @@ def test_other_kinds_of_endless_page(chromium, server, layout, title, how):
     chromium.analyze()
     load_second(chromium, layout)
     scroll_to(chromium, 1, "/second", title, how)
-    assert save(chromium, server, SITTING) == (title or SECOND, "/second", False, True)
+    assert save(chromium, server, SITTING) == (SECOND, "/second", False, True)
     assert chromium.sentence_marks == [LOADED, LATER]
 
 
@@ -124,4 +125,4 @@ def test_subheadings_and_teasers_do_not_divide_an_article(chromium, server):
     chromium.open(page(f"<aside>{teaser}</aside>{body}"), "http://news.test/")
     chromium.evaluate("() => history.pushState({}, '', '/first')")
     chromium.analyze()
-    assert save(chromium, server, OPENING) == (FIRST, "/first", True, True)
+    assert save(chromium, server, OPENING) == ("A bridge at last", "/first", True, True)

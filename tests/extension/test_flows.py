@@ -42,12 +42,12 @@ def test_a_selection_is_analysed_alone_and_kept_out_of_the_history(either, serve
 def test_the_shortcut_hides_and_shows_the_marks(either, server):
     either.open(page_source("column"))
     either.analyze()
-    marks = either.sentence_marks
+    marks, requests = either.sentence_marks, len(server.sent_to("/v1/analyze"))
     either.press_shortcut()
     either.wait_for(lambda: either.highlights == {})
     either.press_shortcut()
     either.wait_for(lambda: either.sentence_marks == marks)
-    assert len(server.sent_to("/v1/analyze")) == 2
+    assert len(server.sent_to("/v1/analyze")) == requests
 
 
 def test_a_type_that_is_switched_off_goes_from_an_open_page(either):
@@ -113,14 +113,14 @@ def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, serv
     either.pause(1)
     assert server.posts == []
     either.analyze()
-    either.press(".switch")
+    either.press("#always")
     if isinstance(either, FirefoxReader):
         either.switch_to(either.wait_for(either.settings_tab))
         either.wait_for_text("Connected", "#connection")
         either.press("#chosen input")
         either.wait_for(lambda: either.has("#chosen input:checked"))
     else:
-        either.wait_for(lambda: either.has(".switch[aria-checked='true']"))
+        either.wait_for(lambda: either.has("#always[aria-checked='true']"))
 
     either.open_tab(f"{site.url}/story?second")
     either.wait_for_mark(LOADED)
@@ -130,8 +130,8 @@ def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, serv
     )
     either.wait_for_mark("vile lies")
     either.analyze()
-    either.press(".switch[aria-checked='true']")
-    either.wait_for(lambda: either.has(".switch[aria-checked='false']"))
+    either.press("#always[aria-checked='true']")
+    either.wait_for(lambda: either.has("#always[aria-checked='false']"))
     either.open_tab(f"{site.url}/story?fourth")
     either.pause(1)
     assert either.highlights == {}
@@ -145,7 +145,7 @@ def test_a_wrong_token_a_loading_server_and_a_busy_one_are_told_apart(either, se
     either.configure(server.port, server.token)
     server.service.analyzer = None
     either.press(".retry")
-    either.wait_for_text("The server is loading its models")
+    either.wait_for_text("Loading the models")
     with server.busy():
         server.service.analyzer = analyzer
         either.wait_for_text("The server is busy")

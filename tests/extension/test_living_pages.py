@@ -125,7 +125,12 @@ def test_links_italics_and_emoji_do_not_shift_a_mark(either, analyzer):
     either.analyze()
     assert LOADED in either.sentence_marks
     report = analyzer.analyze_html(either.evaluate("() => document.body.innerHTML"), stance=False)
-    words = [report.text[word.start : word.end] for sentence in report.sentences for word in sentence.words]
+    words = [
+        report.text[word.start : word.end]
+        for sentence in report.sentences
+        if sentence.marked
+        for word in sentence.words
+    ]
     painted = [text for name, texts in either.highlights.items() if name.startswith("words") for text in texts]
     assert words and sorted(painted) == sorted(words)
 
@@ -194,6 +199,7 @@ def test_marks_outlast_a_restart_of_the_server(browser, firefox, tmp_path):
 def test_a_page_that_adds_no_prose_is_not_sent_again(either, server):
     either.open(page_source("column") + "<p id='clock'></p>")
     either.analyze()
+    requests = len(server.sent_to("/v1/analyze"))
     either.evaluate("() => void setInterval(() => (clock.textContent = new Date().toISOString()), 50)")
     either.pause(2)
-    assert len(server.sent_to("/v1/analyze")) == 2
+    assert len(server.sent_to("/v1/analyze")) == requests

@@ -14,7 +14,7 @@ TARGET = "The mayor rammed through her disastrous scheme."
 AFTER = "Work on the bridge is due to begin in the spring."
 LAST = "The next meeting of the council will be in June."
 RIGHT = f"<span id='right'>{TARGET}</span>"
-MARK = [("disastrous", "loaded_language", False)]
+MARK = [("disastrous", "loaded_language")]
 ALONE = f"{BEFORE}\n\n{TARGET}\n\n{AFTER}\n\n{LAST}"
 OPENING = f"{BEFORE}\n\n{TARGET} {AFTER}\n\n{LAST}"
 
@@ -142,7 +142,7 @@ def test_any_sentence_and_word_is_found_however_it_is_marked_up(browser, script,
     ]
     paragraphs = [sentences[n : n + 3] for n in range(0, len(sentences), 3)]
     text = "\n\n".join(" ".join(paragraph) for paragraph in paragraphs)
-    script.reply_with(report_on(text, [(word, "framing", False) for word in words]))
+    script.reply_with(report_on(text, [(word, "framing") for word in words]))
     browser.open("".join(f"<p>{' '.join(disguise(s, rng) for s in paragraph)}</p>" for paragraph in paragraphs))
     browser.analyze()
     highlights = browser.highlights

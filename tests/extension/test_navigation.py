@@ -12,7 +12,7 @@ NAVIGATIONS = ["history.pushState({}, '', '/next')", "location.hash = '#/next'"]
 
 @pytest.fixture
 def page(browser, script):
-    script.marks = [("absurd scare", "loaded_language", False), ("a yacht", "informational", False)]
+    script.marks = [("absurd scare", "loaded_language"), ("a yacht", "informational")]
     return browser.open(page_source("column"))
 
 

@@ -89,11 +89,19 @@ def test_a_server_that_is_not_ours_gets_neither_token_nor_page(browser, script, 
 
 def test_a_loading_then_busy_server_is_waited_for(browser, script):
     script.health["state"] = "loading"
-    script.answer = lambda _: (503, {"error": {"code": "busy", "message": "Busy."}})
     browser.open(page_source("column"))
     browser.click_icon()
-    expect(browser.panel).to_contain_text("loading its models")
+    expect(browser.panel).to_contain_text("Loading the models")
+    for done, words in [(315e6, "315 MB of 1.9 GB"), (1425e6, "1.4 GB of 1.9 GB")]:
+        script.health["progress"] = {"step": "Downloading the models", "done": done, "total": 1.9e9}
+        expect(browser.panel).to_contain_text(f"Downloading the models…{words}")
+    expect(browser.panel.get_by_role("progressbar")).to_have_attribute("value", "0.75")
+    loading = {"error": {"code": "loading"}, "progress": {"step": "Preparing the models", "done": None, "total": None}}
+    script.answer = lambda _: (503, loading)
     script.health["state"] = "ready"
+    expect(browser.panel).to_contain_text("Preparing the models…Leave this open")
+    expect(browser.panel.get_by_role("progressbar")).to_be_hidden()
+    script.answer = lambda _: (503, {"error": {"code": "busy", "message": "Busy."}})
     expect(browser.panel).to_contain_text("busy")
     script.answer = script.analyze
     expect(browser.panel.locator(".sentences")).to_be_visible()
@@ -101,7 +109,11 @@ def test_a_loading_then_busy_server_is_waited_for(browser, script):
 
 @pytest.mark.parametrize(
     ("answer", "message"),
-    [((500, {"error": {"code": "internal", "message": "See the log."}}), "See the log."), ((200, []), "not a report")],
+    [
+        ((500, {"error": {"code": "internal", "message": "See the log."}}), "See the log."),
+        ((200, []), "not a report"),
+        ((200, {"status": "ok", "sentences": []}), "different version"),
+    ],
 )
 def test_a_failed_analysis_is_explained_and_a_click_tries_again(browser, script, answer, message):
     script.answer = lambda _: answer

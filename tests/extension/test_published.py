@@ -49,7 +49,7 @@ PUBLIC = {
 
 @pytest.fixture
 def everywhere(consenting, script):
-    script.marks = [("cowardly", "loaded_language", False), ("useless", "loaded_language", False)]
+    script.marks = [("cowardly", "loaded_language"), ("useless", "loaded_language")]
     consenting.open_settings()
     consenting.press("#everywhere")
     consenting.wait_for(lambda: consenting.worker.evaluate("chrome.storage.local.get('sites')"))
@@ -57,7 +57,7 @@ def everywhere(consenting, script):
 
 
 def addresses_sent(script):
-    return [post["url"] for post in script.posts if "url" in post]
+    return [post["url"] for post in script.posts if "html" in post]
 
 
 def test_private_pages_need_a_click_and_published_ones_do_not(everywhere, script):
@@ -103,8 +103,8 @@ def test_a_site_can_be_excluded_in_the_panel_or_the_settings(everywhere, script)
     browser.open(article, "https://www.daily.test/story")
     browser.wait_for_mark("cowardly")
     browser.analyze()
-    browser.press(".switch[aria-checked='true']")
-    browser.wait_for(lambda: browser.has(".switch[aria-checked='false']"))
+    browser.press("#always[aria-checked='true']")
+    browser.wait_for(lambda: browser.has("#always[aria-checked='false']"))
     settings = browser.open_settings()
     for typed, is_valid in (("not a site", False), (" HTTPS://www.Work.test/a/page ", True)):
         settings.fill("#site", typed)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from .base import page_source, write_extension
 
-STANCE_WORDS = {"left": "Leans left", "right": "Leans right", "mixed": "Argues both ways", "none": "Takes no side"}
+STANCE_WORDS = {"left": "Leans left", "right": "Leans right", "mixed": "Argues both ways", "none": "No side found"}
 
 
 @pytest.fixture
@@ -15,7 +15,13 @@ def reader(browser, live_server):
 
 
 def flagged(report):
-    return [sentence for sentence in report["sentences"] if sentence["flagged"]]
+    """Each mark's text and its shaded words."""
+    lines = [(report["title"], report["headline"]), *((report["text"], each) for each in report["sentences"])]
+    return {
+        line["text"]: [text[word["start"] : word["end"]] for word in line["words"]]
+        for text, line in lines
+        if line["flagged"] and line["voice"] == "writer"
+    }
 
 
 def test_a_click_shows_the_servers_report_and_another_removes_it(reader, live_server):
@@ -25,10 +31,10 @@ def test_a_click_shows_the_servers_report_and_another_removes_it(reader, live_se
     markup = page.evaluate("document.head.outerHTML + document.body.outerHTML")
     report = reader.analyze()
 
-    assert reader.sentence_marks == [sentence["text"] for sentence in flagged(report)]
+    assert reader.sentence_marks == list(flagged(report))
     assert any("cowardly allies" in mark for mark in reader.sentence_marks)
     assert not any("two public hearings" in mark for mark in reader.sentence_marks)
-    words = [report["text"][word["start"] : word["end"]] for sentence in flagged(report) for word in sentence["words"]]
+    words = [word for words in flagged(report).values() for word in words]
     painted = [text for name, texts in reader.highlights.items() if name.startswith("words") for text in texts]
     assert sorted(" ".join(text.split()) for text in painted) == sorted(words)
     assert page.evaluate("document.head.outerHTML + document.body.outerHTML") == markup
@@ -53,7 +59,7 @@ def test_sensitivity_is_applied_and_remembered(reader):
     expect(choice).to_have_attribute("aria-pressed", "true")
     expect(choice).to_be_focused()
     cautious = reader.wait_for(lambda: reader.report["sensitivity"] == "cautious" and reader.report)
-    assert reader.sentence_marks == [sentence["text"] for sentence in flagged(cautious)]
+    assert reader.sentence_marks == list(flagged(cautious))
 
     reader.open(page_source("column"))
     assert reader.analyze()["sensitivity"] == "cautious"

@@ -3,7 +3,7 @@
 import { request } from "../server/client.js";
 import { failureOf, ServerFailure, utf8 } from "../server/transport.js";
 
-/** @import {Reply, ServerRequest, Stage} from "../protocol.js" */
+/** @import {OnStage, Reply, ServerRequest} from "../protocol.js" */
 
 /** Browsers stop a background script that calls no extension API for 30 s, even while it awaits a fetch. */
 const KEEP_ALIVE_MS = 10_000;
@@ -24,8 +24,8 @@ export async function answer(message, port) {
   const send = (reply) => abandoned.signal.aborted || port.postMessage(reply);
   const keepAlive = setInterval(() => chrome.runtime.getPlatformInfo(), KEEP_ALIVE_MS);
   try {
-    /** @param {Stage} stage */
-    const onStage = (stage) => void send({ kind: "progress", stage });
+    /** @type {OnStage} */
+    const onStage = (stage, progress) => void send({ kind: "progress", stage, progress });
     send({ kind: "answer", body: await route(message, port.sender?.tab, { signal: abandoned.signal, onStage }) });
   } catch (error) {
     send({ kind: "failure", failure: failureOf(error) });
@@ -37,7 +37,7 @@ export async function answer(message, port) {
 /**
  * @param {ServerRequest} message
  * @param {chrome.tabs.Tab | undefined} tab
- * @param {{signal: AbortSignal, onStage: (stage: Stage) => void}} waiting
+ * @param {{signal: AbortSignal, onStage: OnStage}} waiting
  */
 function route({ kind, body }, tab, waiting) {
   switch (kind) {

@@ -6,8 +6,8 @@ import { panelSheet } from "./styles.js";
 /** @import {Badge, Command, Trigger} from "../protocol.js" */
 
 /** Classic scripts that share one scope, in order of dependence. */
-const CONTENT_SCRIPTS = `pace reading fold capture align locate paint wording elements settings link watch headlines
-  stories sources published correction card topics sentences library room panel view analysis main`
+const CONTENT_SCRIPTS = `pace reading fold opening capture align locate paint wording elements settings link watch
+  headlines stories sources published correction card topics voices sentences waiting library room panel view analysis main`
   .split(/\s+/)
   .map((name) => `/src/content/${name}.js`);
 

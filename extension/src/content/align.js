@@ -182,5 +182,5 @@ var Align = (() => {
     return chosen.reverse();
   }
 
-  return { place, commonest };
+  return { place, occurrences, commonest };
 })();

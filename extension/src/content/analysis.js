@@ -30,7 +30,7 @@ var Analysis = class {
   #located = [];
   /** @type {SettingValues | undefined} */
   #settings;
-  /** The text whose stance is shown. */
+  /** The article whose stance is shown, as JSON. */
   #judged = "";
   /** @type {Story | null} The one that the panel is about. */
   #story = null;
@@ -102,6 +102,7 @@ var Analysis = class {
       // What we had seen of its tags may have been half, too.
       if (isAutomatic && !Published.isHere()) return this.close();
     }
+    Paint.prepare();
     await this.#run(false);
   }
 
@@ -136,13 +137,15 @@ var Analysis = class {
    * @returns {Promise<import("../protocol.js").Report>}
    */
   async #ask(kind, body, signal) {
-    /** @param {import("../protocol.js").Stage} stage */
-    const onStage = (stage) => {
-      if (stage !== "analyzing" || this.state === "working") this.view.showProgress(Wording.STAGES[stage]);
+    /** @type {import("../protocol.js").OnStage} */
+    const onStage = (stage, progress) => {
+      if (stage !== "analyzing" || this.state === "working") this.view.showProgress(Wording.wait(stage, progress));
     };
     const report = await Link.ask(kind, { ...body, sensitivity: this.#settings?.sensitivity }, { signal, onStage });
     if (this.#watch.hasLeft()) this.close();
     signal.throwIfAborted();
+    // A server that was not restarted after an upgrade does not say whose the bias is.
+    if (!report.sources) throw new Link.Failed({ code: "wrong_version" });
     this.#watch.onReturn(null);
     this.view.showRecovered();
     return report;
@@ -154,7 +157,11 @@ var Analysis = class {
    */
   async #findSentences(isUpdate, signal) {
     this.#settings = await Settings.read();
-    const fresh = await this.#source.analyze((body) => this.#ask("sentences", body, signal), signal, isUpdate);
+    /** @type {Wanted} */
+    const wanted = { onlyIfNew: isUpdate };
+    // Marks that are there already would vanish below the first screen.
+    if (this.state !== "shown") wanted.onOpening = (report) => this.#showOpening(report, signal);
+    const fresh = await this.#source.analyze((body) => this.#ask("sentences", body, signal), signal, wanted);
     const status = fresh?.[0].status ?? "ok";
     const { min, max } = Analysis.UPDATE_DELAY_MS;
     this.#updateDelayMs = Math.min(2 * this.#updateDelayMs, max);
@@ -165,16 +172,35 @@ var Analysis = class {
     // With nothing new the sentences are still located again, as a re-render may have brought some back.
     const reports = (status === "ok" && fresh) || this.#reports;
     if (!reports.length) return;
-    if (reports === fresh) await this.view.recallCorrections(reports, signal);
-    const located = await Pace.run(Locate.sentences(reports, this.#source.within), signal);
-    const isMostlyMissing = Analysis.#found(located) < located.length * Analysis.SAME_ARTICLE_SHARE;
-    if (isMostlyMissing && this.state !== "shown" && (await this.#source.hasChanged(signal))) {
+    const located = await this.#locate(reports, reports === fresh, signal);
+    if (Analysis.#isMostlyMissing(located) && this.state !== "shown" && (await this.#source.hasChanged(signal))) {
       return this.#showNothing("problem", Wording.failure({ code: "page_changed" }));
     }
     if (located.length > this.#located.length) this.#updateDelayMs = min;
     if (reports === fresh && this.#source.story !== this.#story) this.#turnTo(this.#source.story);
     this.state = "shown";
     await this.#show(reports, located);
+  }
+
+  /**
+   * @param {import("../protocol.js").Report} report On the headline and the first sentences.
+   * @param {AbortSignal} signal
+   */
+  async #showOpening(report, signal) {
+    const located = await this.#locate([report], true, signal);
+    if (Analysis.#isMostlyMissing(located)) return;
+    this.state = "shown";
+    await this.#show([report], located);
+  }
+
+  /**
+   * @param {Reports} reports
+   * @param {boolean} areNew
+   * @param {AbortSignal} signal
+   */
+  async #locate(reports, areNew, signal) {
+    const recalling = areNew && this.view.recallCorrections(reports, signal);
+    return (await Promise.all([Pace.run(Locate.sentences(reports, this.#source.within), signal), recalling]))[0];
   }
 
   /** @param {Story | null} story */
@@ -188,10 +214,11 @@ var Analysis = class {
   /** @param {AbortSignal} signal */
   async #findStance(signal) {
     const [report] = this.#reports;
-    if (report.text === this.#judged) return;
+    const article = Reported.article(report);
+    if (JSON.stringify(article) === this.#judged) return;
     const isFirst = !this.#judged;
-    this.view.showStance(await this.#ask("stance", { text: report.text }, signal));
-    this.#judged = report.text;
+    this.view.showStance(await this.#ask("stance", article, signal));
+    this.#judged = JSON.stringify(article);
     if (isFirst && this.#isForHistory && report.text !== Analysis.#lastRead) {
       Analysis.#lastRead = report.text;
       // The server stores nothing unless the reader has turned the history on.
@@ -206,7 +233,7 @@ var Analysis = class {
   #show(reports, located) {
     [this.#reports, this.#located] = [reports, located];
     this.#watch.follow(located, this.#source.roots);
-    return this.view.showSentences(located, this.#settings?.hiddenTypes ?? []);
+    return this.view.showSentences(located, /** @type {SettingValues} */ (this.#settings));
   }
 
   /**
@@ -269,6 +296,12 @@ var Analysis = class {
     this.#settings = now;
     if (now.sensitivity !== before.sensitivity) this.#run(false);
     else if (this.state === "shown") this.#show(this.#reports, this.#located);
+  }
+
+  /** @param {Located[]} located */
+  static #isMostlyMissing(located) {
+    const body = located.filter(({ isHeadline }) => !isHeadline);
+    return Analysis.#found(body) < body.length * Analysis.SAME_ARTICLE_SHARE;
   }
 
   /** @param {Located[]} located */

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {object} Captured
- * @property {{html: string, title: string, url: string}} page
+ * @property {{html: string, title?: string, url: string}} page Without a title, the server finds one in the markup.
+ * @property {number | undefined} onScreen About how many sentences the window reaches to, unless that is all.
  * @property {{text: string, folded: string, look: string}[]} paragraphs Every block of prose, in the article or not.
  * @property {ShadowRoot[]} roots
  */
@@ -27,6 +28,12 @@ var Capture = (() => {
     const parts = [`<!doctype html><html${attributes(document.documentElement)}><head>${head(title, isAlone)}</head>`];
     /** @type {Map<Element, string>} */
     const blocks = new Map();
+    /** @type {Set<Element>} The blocks of the other stories. */
+    const foreign = new Set();
+    /** @type {Displayed[]} */
+    const headings = [];
+    /** @type {Displayed | undefined} The one that the walk is in. */
+    let heading;
     /** @type {ShadowRoot[]} */
     const roots = [];
     let [skipping, afterBreak] = [0, false];
@@ -35,29 +42,50 @@ var Capture = (() => {
         afterBreak ||= isBlock;
         if (element.shadowRoot) roots.push(element.shadowRoot);
         if (leftOut.has(element)) skipping++;
-        if (!skipping) parts.push(`<${element.localName}${attributes(element)}>`);
+        if (skipping) return void foreign.add(element);
+        parts.push(`<${element.localName}${attributes(element)}>`);
+        if (!heading && /^h[12]$/.test(element.localName)) heading = { element, text: "" };
       },
       leave(element, isBlock) {
         afterBreak ||= isBlock;
         if (!skipping && !VOID_ELEMENTS.has(element.localName)) parts.push(`</${element.localName}>`);
         if (leftOut.has(element)) skipping--;
+        if (heading?.element !== element) return;
+        headings.push({ element, text: tidy(heading.text) });
+        heading = undefined;
       },
       text({ data }, block) {
         if (!skipping) parts.push(escape(data));
-        blocks.set(block, (blocks.get(block) ?? "") + (afterBreak ? " " : "") + data);
+        const written = (afterBreak ? " " : "") + data;
+        blocks.set(block, (blocks.get(block) ?? "") + written);
+        if (heading) heading.text += written;
         afterBreak = false;
       },
     });
     const paragraphs = [];
+    const own = [];
     for (const [block, written] of blocks) {
-      const text = written.replace(/\s+/g, " ").trim().toWellFormed();
+      const text = tidy(written);
+      if (!foreign.has(block)) own.push({ element: block, text });
       if (Reading.isProse(text)) paragraphs.push({ text, folded: Fold.text(text), look: Reading.look(block) });
       yield;
     }
     // A script that cuts a teaser short can leave half of an emoji, which is not valid in UTF-8.
     const html = `${parts.join("")}</html>`.toWellFormed();
     const url = story.address.startsWith("http") ? withoutSecrets(story.address) : "";
-    return { page: { html, title, url }, paragraphs, roots };
+    const headline = Opening.headline(headings, [title, isAlone ? tag("og:title") : ""], tag("og:site_name"));
+    const onScreen = yield* Opening.sentences(own, headline?.element);
+    return { page: { html, title: headline?.text, url }, onScreen, paragraphs, roots };
+  }
+
+  /** @param {string} text */
+  function tidy(text) {
+    return text.replace(/\s+/g, " ").trim().toWellFormed();
+  }
+
+  /** @param {string} property */
+  function tag(property) {
+    return document.querySelector(`meta[property='${property}']`)?.getAttribute("content") ?? "";
   }
 
   /**

@@ -56,16 +56,13 @@ var Card = class {
     this.#mount();
     const { make, typeLabel } = Elements;
     const { sentence } = mark;
-    const points = Array.from(sentence.text);
-    const words = sentence.words.map(({ start, end }) => points.slice(start - sentence.start, end - sentence.start));
     this.element.replaceChildren(
       make(
         "div",
         {},
         typeLabel(sentence),
-        make("p", {}, Wording.type(sentence).body),
-        words.length > 0 && make("p", { class: "words" }, words.map((word) => `“${word.join("")}”`).join(", ")),
-        sentence.quoted && make("p", { class: "muted" }, "These are someone’s quoted words, not the writer’s own."),
+        make("p", {}, Wording.reason(mark)),
+        sentence.voice !== "writer" && make("p", { class: "whose" }, Wording.whose(sentence)),
         make("p", { class: "muted certainty" }, Wording.certainty(sentence.bias)),
       ),
       this.#corrections.controls(mark, () => this.#position()),

@@ -10,8 +10,8 @@ var Corrections = class {
    * @type {Map<string, import("../protocol.js").Correction[]>}
    */
   #saved = new Map();
-  /** @type {import("../protocol.js").Sentence[]} */
-  #sentences = [];
+  /** @type {Line[]} */
+  #lines = [];
   #onChange;
 
   /** @param {() => void} onChange */
@@ -35,8 +35,8 @@ var Corrections = class {
    * @param {AbortSignal} signal
    */
   async recall(reports, signal) {
-    this.#sentences = reports.flatMap(({ sentences }) => sentences);
-    if (this.#sentences.some(({ flagged }) => flagged)) await this.#lookUp(signal);
+    this.#lines = Locate.lines(reports);
+    if (this.#lines.some(({ sentence }) => sentence.flagged)) await this.#lookUp(signal);
   }
 
   /**
@@ -103,10 +103,10 @@ var Corrections = class {
 
   /** @param {AbortSignal} [signal] */
   async #lookUp(signal) {
-    const keys = Locate.keysOf(this.#sentences);
+    const lines = this.#lines;
     /** @type {{corrections: (import("../protocol.js").Correction & {index: number})[]}} */
-    const { corrections } = await Link.ask("recall", { sentences: this.#sentences.map(({ text }) => text) }, { signal });
-    this.#saved = Map.groupBy(corrections, ({ index }) => keys[index]);
+    const { corrections } = await Link.ask("recall", { sentences: lines.map(({ sentence }) => sentence.text) }, { signal });
+    this.#saved = Map.groupBy(corrections, ({ index }) => lines[index].key);
   }
 
   /**
@@ -125,7 +125,7 @@ var Corrections = class {
   async #save(mark, label) {
     const { report, index, sentence, key } = mark;
     /** @type {(start: number, end: number) => string[]} */
-    const texts = (start, end) => report.sentences.slice(Math.max(0, start), end).map(({ text }) => text);
+    const texts = (start, end) => report.sentences.slice(Math.max(0, start), Math.max(0, end)).map(({ text }) => text);
     // The server knows a correction by its context, so a change of mind repeats that even if the page has grown.
     const { before, after } = this.#verdictOn(mark) ?? {
       before: texts(index - Corrections.CONTEXT_SENTENCES, index),

@@ -17,7 +17,7 @@ var Link = (() => {
   /**
    * @param {import("../protocol.js").RequestKind} kind
    * @param {Record<string, unknown>} body
-   * @param {{signal?: AbortSignal, onStage?: (stage: import("../protocol.js").Stage) => void}} options
+   * @param {{signal?: AbortSignal, onStage?: import("../protocol.js").OnStage}} options
    * @returns {Promise<any>} The server's answer.
    */
   async function ask(kind, body, { signal = new AbortController().signal, onStage } = {}) {
@@ -27,7 +27,10 @@ var Link = (() => {
       const finished = new AbortController();
       /** @type {import("../protocol.js").Reply | null} */
       const outcome = await new Promise((resolve) => {
-        port.onMessage.addListener((reply) => (reply.kind === "progress" ? onStage?.(reply.stage) : resolve(reply)));
+        port.onMessage.addListener((reply) => {
+          if (reply.kind === "progress") onStage?.(reply.stage, reply.progress);
+          else resolve(reply);
+        });
         port.onDisconnect.addListener(() => resolve((void chrome.runtime.lastError, null)));
         signal.addEventListener("abort", () => resolve(null), { signal: finished.signal });
         port.postMessage(/** @satisfies {import("../protocol.js").ServerRequest} */ ({ kind, body }));

@@ -1,14 +1,19 @@
 // Turns the report's sentences and words into ranges of the live page.
 
 /**
- * @typedef {object} Located
+ * @typedef {object} Line A sentence of a report, or its headline.
  * @property {import("../protocol.js").Sentence} sentence
+ * @property {import("../protocol.js").Report} report
+ * @property {boolean} isHeadline
+ * @property {number} index Its place among the report's sentences. The headline's is -1.
+ * @property {string} key The same for the same sentence in a later report.
+ *
+ * @typedef {object} Place
  * @property {Range[]} ranges None if the sentence was not found; several if hidden text or a shadow root divides it.
  * @property {Range[]} words
  * @property {string} written The text of `ranges` when they were made.
- * @property {import("../protocol.js").Report} report
- * @property {number} index Its place among the report's sentences.
- * @property {string} key The same for the same sentence in a later report.
+ *
+ * @typedef {Line & Place} Located
  */
 
 /* exported Locate */
@@ -30,7 +35,7 @@ var Locate = (() => {
   /**
    * @param {import("../protocol.js").Report[]} reports
    * @param {Range | null} within Where to look, if not in the whole page.
-   * @returns {Steps<Located[]>} One for each sentence of each report.
+   * @returns {Steps<Located[]>} One for each of their `lines`.
    */
   function* sentences(reports, within) {
     const { runs, text, breaks } = yield* readPage(within);
@@ -41,24 +46,64 @@ var Locate = (() => {
       look: (offset) => Reading.look(runs[runAt(runs, offset)].block),
       isConcealed: (start, end) => isConcealed(toRanges(runs, { start, end })[0]),
     };
-    const keys = keysOf(reports.flatMap((report) => report.sentences));
     /** @type {Located[]} */
     const located = [];
-    for (const report of reports) {
+    for (const [report, own] of Map.groupBy(lines(reports), (line) => line.report)) {
       const places = yield* Align.place(yield* quotes(report), page);
-      for (const [index, sentence] of report.sentences.entries()) {
-        const place = places[index];
+      for (const line of own) {
+        const { sentence, isHeadline, index } = line;
+        const place = isHeadline ? placeHeadline(sentence.text, places, page, runs) : places[index];
         const ranges = place ? toRanges(runs, place) : [];
         const words = sentence.words.flatMap((word) => {
           if (!place || !ranges.length) return [];
           const { start, end } = Fold.span(sentence.text, word.start - sentence.start, word.end - sentence.start);
           return start < end ? toRanges(runs, { start: place.start + start, end: place.start + end }) : [];
         });
-        located.push({ sentence, ranges, words, written: ranges.join(""), report, index, key: keys[located.length] });
+        located.push({ ...line, ranges, words, written: ranges.join("") });
         yield;
       }
     }
     return located;
+  }
+
+  /**
+   * @param {import("../protocol.js").Report[]} reports
+   * @returns {Line[]} Each report's headline, and then its sentences.
+   */
+  function lines(reports) {
+    const keys = keysOf(reports.flatMap((report) => report.sentences));
+    let next = 0;
+    return reports.flatMap((report) => {
+      const { headline, sentences } = report;
+      const body = sentences.map((sentence, index) => ({ sentence, report, isHeadline: false, index, key: keys[next++] }));
+      if (!headline) return body;
+      return [{ sentence: headline, report, isHeadline: true, index: -1, key: `headline ${headline.text}` }, ...body];
+    });
+  }
+
+  /**
+   * A page repeats its headline in breadcrumbs, sticky bars and teasers. We take the highest heading, and of those the
+   * nearest to the text.
+   * @param {string} headline
+   * @param {(Span | null)[]} places Of the article's text.
+   * @param {Haystack} page
+   * @param {Run[]} runs
+   * @returns {Span | undefined}
+   */
+  function placeHeadline(headline, places, page, runs) {
+    const [text, body] = [Fold.text(headline), places.filter((place) => place !== null)];
+    /** @param {number} start */
+    const level = (start) => {
+      const around = Array.from(Reading.ancestors(runs[runAt(runs, start)].node), ({ localName }) => localName);
+      return Number(around.find((name) => /^h[1-6]$/.test(name))?.[1] ?? 7);
+    };
+    return Align.occurrences(page.text, text)
+      .map((start) => ({ start, end: start + text.length }))
+      .filter(({ start, end }) => page.breaks.has(start) && page.breaks.has(end) && !page.isConcealed(start, end))
+      .filter(({ start, end }) => !body.some((place) => place.start < end && start < place.end))
+      .map((span) => ({ ...span, level: level(span.start), distance: Math.abs(span.end - (body[0]?.start ?? 0)) }))
+      .sort((a, b) => a.level - b.level || a.distance - b.distance)
+      .at(0);
   }
 
   /** @param {import("../protocol.js").Sentence[]} sentences */
@@ -73,7 +118,8 @@ var Locate = (() => {
 
   /**
    * @param {import("../protocol.js").Report} report
-   * @returns {Steps<Quote[]>}
+   * @returns {Steps<Quote[]>} Its sentences, and then the paragraphs that it has not read yet. These settle the first
+   *   sentences' places as the whole report will.
    */
   function* quotes({ text, sentences }) {
     const found = [];
@@ -82,10 +128,15 @@ var Locate = (() => {
       // The report's offsets count code points, and finding the text is quicker than converting them.
       after = text.indexOf(sentence.text, after) + sentence.text.length;
       const next = sentences[i + 1];
-      const closes = !next || text.slice(after, after + next.start - sentence.end).includes("\n");
+      const gap = next && text.slice(after, after + next.start - sentence.end);
+      const closes = next ? gap.includes("\n") : !text.slice(after).split("\n", 1)[0].trim();
       found.push({ text: Fold.text(sentence.text), opens, closes });
       opens = closes;
       yield;
+    }
+    for (const paragraph of text.slice(after).split("\n").map(Fold.text).filter(Boolean)) {
+      found.push({ text: paragraph, opens, closes: true });
+      opens = true;
     }
     return found;
   }
@@ -166,5 +217,5 @@ var Locate = (() => {
     return false;
   }
 
-  return { sentences, keysOf };
+  return { sentences, lines, keysOf };
 })();

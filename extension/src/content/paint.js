@@ -18,7 +18,7 @@ var Paint = (() => {
    */
   function marks(marks, isDisputed) {
     const groups = Map.groupBy(marks, (mark) =>
-      isDisputed(mark) ? "disputed" : `${mark.sentence.type}${mark.sentence.quoted ? "-quoted" : ""}`,
+      isDisputed(mark) ? "disputed" : `${mark.sentence.type}${mark.sentence.voice === "writer" ? "" : "-quoted"}`,
     );
     // Every name is set, because Firefox does not let a content script list those that are there.
     for (const name of ["disputed", ...Object.keys(Wording.TYPES).flatMap((type) => [type, `${type}-quoted`])]) {
@@ -47,10 +47,19 @@ var Paint = (() => {
     highlight.priority = priority;
     for (const range of ranges) highlight.add(range);
     CSS.highlights.set(PREFIX + name, highlight);
-    for (const selector of new Set(ranges.map(selectorFor)).difference(styled)) {
-      styled.add(selector);
-      Link.tell({ kind: "style", selector }).then((isInserted) => isInserted || styled.delete(selector));
-    }
+    new Set(ranges.map(selectorFor)).forEach(style);
+  }
+
+  /** Gets the usual styles while the server reads, so that the first marks do not wait for them. */
+  function prepare() {
+    style(IS_FIREFOX ? "*" : "p");
+  }
+
+  /** @param {string} selector */
+  function style(selector) {
+    if (styled.has(selector)) return;
+    styled.add(selector);
+    Link.tell({ kind: "style", selector }).then((isInserted) => isInserted || styled.delete(selector));
   }
 
   /**
@@ -86,5 +95,5 @@ var Paint = (() => {
     scrollBy({ top: distance(0, innerHeight), behavior: calm ? "instant" : "smooth" });
   }
 
-  return { marks, current, scrollTo };
+  return { prepare, marks, current, scrollTo };
 })();

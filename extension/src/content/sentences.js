@@ -1,4 +1,4 @@
-// The panel's list of marked sentences, with the choice of sensitivity.
+// The panel's list of marked sentences, with the choices of what to mark.
 
 /* exported Sentences */
 var Sentences = class {
@@ -6,7 +6,15 @@ var Sentences = class {
   #choice = Elements.make("div", { class: "choice", role: "group", "aria-label": "Sensitivity" });
   #note = Elements.make("p", { class: "muted" });
   #list = Elements.make("ol", {});
-  element = Elements.make("section", { class: "sentences" }, this.#heading, this.#choice, this.#note, this.#list);
+  #quotedCount = Elements.make("span", { class: "muted" });
+  /** @type {HTMLElement} */
+  #quoted = Elements.toggle(
+    { id: "quoted", class: "switch", role: "switch", title: Wording.QUOTED.body },
+    () => Settings.write({ marksQuoted: this.#quoted.ariaChecked !== "true" }),
+    Wording.QUOTED.title,
+    this.#quotedCount,
+  );
+  element = Elements.make("section", { class: "sentences" }, this.#heading, this.#choice, this.#quoted, this.#note, this.#list);
   /**
    * A row that has not changed is left alone, so that a live page does not take the focus from it.
    * @type {Map<string, HTMLElement>}
@@ -33,13 +41,22 @@ var Sentences = class {
 
   /**
    * @param {Located[]} marks
-   * @param {{heading: string, hidden: number, sensitivity: string, isDisputed: (mark: Located) => boolean}} about
+   * @param {object} about
+   * @param {string} about.heading
+   * @param {number} about.hidden How many more there are of the types that are switched off.
+   * @param {number} about.quoted How many are others' bias, whether or not they are among `marks`.
+   * @param {boolean} about.marksQuoted
+   * @param {boolean} about.isWhole Whether all of the article has been read.
+   * @param {string} about.sensitivity
+   * @param {(mark: Located) => boolean} about.isDisputed
    * @returns {Steps<void>}
    */
-  *show(marks, { heading, hidden, sensitivity, isDisputed }) {
+  *show(marks, { heading, hidden, quoted, marksQuoted, isWhole, sensitivity, isDisputed }) {
     this.#heading.textContent = heading;
     for (const each of this.#choice.children) each.ariaPressed = String(each.id === sensitivity);
-    const notes = [hidden > 0 && `Your settings hide ${hidden} of other types.`, !marks.length && Wording.NO_MARKS];
+    this.#quoted.ariaChecked = String(marksQuoted);
+    this.#quotedCount.textContent = quoted ? ` · ${quoted} found` : "";
+    const notes = [hidden > 0 && `Your settings hide ${hidden} of other types.`, isWhole && !marks.length && Wording.NO_MARKS];
     this.#note.textContent = notes.filter(Boolean).join(" ");
 
     const keys = new Set(marks.map(({ key }) => key));
@@ -72,12 +89,19 @@ var Sentences = class {
    * @param {Located} mark
    * @param {boolean} isDisputed
    */
-  static #fill(element, { sentence, ranges }, isDisputed) {
+  static #fill(element, mark, isDisputed) {
+    const { sentence, ranges, isHeadline } = mark;
     const { make, typeLabel } = Elements;
-    const notes = [sentence.quoted && "quoted", isDisputed && "you disagree", !ranges.length && "not found on the page"];
+    const notes = [
+      isHeadline && "headline",
+      sentence.voice !== "writer" && sentence.voice,
+      isDisputed && "you disagree",
+      !ranges.length && "not found on the page",
+    ];
     const label = make("span", { class: "muted" }, notes.filter(Boolean).join(", "));
     const parts = [make("span", { class: "row" }, typeLabel(sentence), label), make("span", { class: "text" }, sentence.text)];
-    element.setAttribute("aria-description", `${Wording.type(sentence).body} ${Wording.certainty(sentence.bias)}`);
+    const description = [Wording.reason(mark), Wording.whose(sentence), Wording.certainty(sentence.bias)];
+    element.setAttribute("aria-description", description.filter(Boolean).join(" "));
     if (element.textContent !== parts.map((part) => part.textContent).join("")) element.replaceChildren(...parts);
   }
 };

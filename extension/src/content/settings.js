@@ -4,6 +4,7 @@
  * @typedef {object} SettingValues
  * @property {import("../protocol.js").Sensitivity} sensitivity
  * @property {string[]} hiddenTypes
+ * @property {boolean} marksQuoted Whether quoted and reported bias is marked, beside the writer's.
  */
 
 /* exported Settings */
@@ -13,8 +14,8 @@ var Settings = (() => {
   /** @returns {Promise<SettingValues>} */
   async function read() {
     /** @type {Partial<SettingValues>} */
-    const { sensitivity = "balanced", hiddenTypes = [] } = await chrome.storage.local.get(null);
-    return { sensitivity, hiddenTypes };
+    const { sensitivity = "balanced", hiddenTypes = [], marksQuoted = false } = await chrome.storage.local.get(null);
+    return { sensitivity, hiddenTypes, marksQuoted };
   }
 
   /** @param {Partial<SettingValues>} changes */

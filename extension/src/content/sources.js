@@ -6,12 +6,28 @@
  * @property {ShadowRoot[]} roots Those in which new text may appear.
  * @property {Story | null} story The one that was last analysed.
  * @property {boolean} isEndless Whether the page holds several stories.
- * @property {(ask: AskForSentences, signal: AbortSignal, onlyIfNew: boolean) => Promise<Reports | null>} analyze
+ * @property {(ask: AskForSentences, signal: AbortSignal, wanted: Wanted) => Promise<Reports | null>} analyze
  * @property {(signal: AbortSignal) => Promise<boolean>} hasChanged Whether it differs from what was last sent.
  *
- * @typedef {import("../protocol.js").Report[]} Reports The first is the article's. A second has text that follows it.
+ * @typedef {object} Wanted
+ * @property {boolean} onlyIfNew
+ * @property {(report: import("../protocol.js").Report) => Promise<void>} [onOpening] Gets the first screen's marks early.
+ *
+ * @typedef {import("../protocol.js").Report[]} Reports The first is the article's. Others have an endless page's other text.
  * @typedef {(body: Record<string, unknown>) => Promise<import("../protocol.js").Report>} AskForSentences
  */
+
+/* exported Reported */
+var Reported = {
+  /**
+   * All that a report rests on. A further request with anything less would be another article's, and be read anew.
+   * @param {import("../protocol.js").Report} report
+   */
+  article: ({ text, title, url, quotations }) => ({ text, title, url, quotations }),
+
+  /** @param {import("../protocol.js").Report} report */
+  isWhole: ({ sentences, summary }) => sentences.length >= summary.sentences,
+};
 
 /* exported ArticleSource */
 /** @implements {Source} */
@@ -26,8 +42,11 @@ var ArticleSource = class {
   #sent = null;
   /** The paragraphs of the page at the last answer, folded. */
   #known = new Set();
-  /** @type {Map<Story, Set<string>>} The paragraphs of each story that has been the article, folded. */
-  #bodies = new Map();
+  /**
+   * Each story that has been the article, with its paragraphs folded.
+   * @type {Map<Story, {article: Record<string, unknown>, body: Set<string>}>}
+   */
+  #read = new Map();
   /**
    * From the first article found: its body's markup, and the prose that was no part of it.
    * @type {{look: string | undefined, clutter: Set<string>} | null}
@@ -39,25 +58,30 @@ var ArticleSource = class {
   }
 
   /** @type {Source["analyze"]} */
-  async analyze(ask, signal, onlyIfNew) {
+  async analyze(ask, signal, { onlyIfNew, onOpening }) {
     const captured = await this.#capture(signal);
     if (!captured) return null;
-    const { page, paragraphs, roots, story } = captured;
+    const { page, onScreen, paragraphs, roots, story } = captured;
     this.roots = roots;
     if (onlyIfNew && story === this.story && paragraphs.every(({ folded }) => this.#known.has(folded))) return null;
     this.#sent = captured;
-    const reports = [await ask(page)];
+    const reports = [await ask({ ...page, first: onOpening && onScreen })];
+    if (!Reported.isWhole(reports[0])) {
+      await onOpening?.(reports[0]);
+      reports[0] = await ask(Reported.article(reports[0]));
+    }
     if (reports[0].status === "ok") {
       const { inside, outside } = await Pace.run(ArticleSource.#divide(paragraphs, reports[0].text), signal);
       const { look, clutter } = (this.#first ??= {
         look: Align.commonest(inside.map(({ look }) => look)),
         clutter: new Set(outside.map(({ folded }) => folded)),
       });
-      this.#bodies.set(story, new Set(inside.map(({ folded }) => folded)));
-      const bodies = [...this.#bodies.values()];
+      this.#read.set(story, { article: Reported.article(reports[0]), body: new Set(inside.map(({ folded }) => folded)) });
       // The server finds one article. The other stories of an endless page are marked, but have no say in its stance.
+      const passed = [...this.#read.values()].filter(({ body }) => outside.some(({ folded }) => body.has(folded)));
+      for (const { article } of passed) reports.push(await ask(article));
       const rest = outside.filter(
-        (each) => (each.look === look && !clutter.has(each.folded)) || bodies.some((body) => body.has(each.folded)),
+        (each) => each.look === look && !clutter.has(each.folded) && !passed.some(({ body }) => body.has(each.folded)),
       );
       if (rest.length) reports.push(await ask({ text: rest.map(({ text }) => text).join("\n\n") }));
     }
@@ -120,7 +144,7 @@ var SelectionSource = class {
   }
 
   /** @type {Source["analyze"]} */
-  async analyze(ask, _, onlyIfNew) {
+  async analyze(ask, _, { onlyIfNew }) {
     return onlyIfNew ? null : [await ask({ text: this.#text })];
   }
 

@@ -8,8 +8,6 @@ var Topics = class {
   #heading = Elements.make("h2", {}, "Where it stands", this.#count);
   element = Elements.make("section", { class: "topics" }, this.#heading, this.#content);
   #drawn = "";
-  /** @type {string[][]} For each topic, the keys of its evidence. */
-  #evidence = [];
   #pointer;
 
   /** @param {Pointer} pointer */
@@ -21,7 +19,7 @@ var Topics = class {
   reset() {
     this.#drawn = this.#count.textContent = "";
     this.element.ariaBusy = "true";
-    this.#content.replaceChildren(Elements.make("p", { class: "muted" }, Wording.STANCE_PENDING));
+    this.#content.replaceChildren(Elements.make("p", { class: "muted" }, Wording.PENDING));
   }
 
   /** Stops promising an answer. One that is shown stays. */
@@ -30,56 +28,48 @@ var Topics = class {
     this.element.ariaBusy = null;
   }
 
-  /** @param {import("../protocol.js").Report} report */
+  /** @param {import("../protocol.js").Report} report Its main topic is the first. */
   show({ topics, sentences }) {
     const keys = Locate.keysOf(sentences);
-    this.#evidence = topics.map(({ evidence }) => evidence.map((i) => keys[i]));
+    const shown = topics.map(({ name, left, right, score, stance, evidence, strongest }) => {
+      const steps = Array.from(new Set(strongest === null ? evidence : [strongest, ...evidence]), (i) => keys[i]);
+      return { name, left, right, score, stance, steps, quote: strongest === null ? "" : sentences[strongest].text };
+    });
     this.element.ariaBusy = null;
-    const drawn = JSON.stringify(topics.map((topic, i) => ({ ...topic, evidence: this.#evidence[i] })));
-    if (drawn === this.#drawn) return;
-    this.#drawn = drawn;
+    if (JSON.stringify(shown) === this.#drawn) return;
+    this.#drawn = JSON.stringify(shown);
     this.#count.textContent = topics.length > 1 ? ` · ${topics.length} topics` : "";
-    const rows = topics.map((topic, i) => this.#topic(topic, i));
+    const rows = shown.map((topic, i) => this.#topic(topic, i));
     this.#content.replaceChildren(...(rows.length ? rows : [Elements.make("p", { class: "muted" }, Wording.NO_TOPIC)]));
   }
 
   /**
-   * @param {import("../protocol.js").Topic} topic
+   * @param {Omit<import("../protocol.js").Topic, "evidence" | "strongest"> & {steps: string[], quote: string}} topic
    * @param {number} i
    */
-  #topic({ name, left, right, score, stance }, i) {
+  #topic({ name, left, right, score, stance, steps, quote }, i) {
     const { make } = Elements;
     const dot = make("span", { class: "dot" });
     // A score is given even when no side is named, and a dot off the centre would name one.
-    dot.style.left = `${50 + 50 * (stance === "left" || stance === "right" ? score : 0)}%`;
+    dot.style.left = `${50 + 50 * (stance === "mixed" ? 0 : score)}%`;
     /** @type {(side: string, label: string, position: string) => HTMLElement} */
     const pole = (side, label, position) =>
       make("p", { class: stance === side ? "taken" : "" }, make("b", {}, label), " ", position);
+    const [opening, noun] = stance === "none" ? ["Show where it comes up", "Mention"] : ["Show the evidence", "Evidence"];
+    const step = this.#pointer.stepper(steps, (place) => (button.textContent = `${noun} ${place}`));
+    // The style sheet stretches it over its whole topic.
+    const attributes = { id: `evidence-${i}`, class: "evidence", "aria-description": name };
+    /** @type {HTMLElement} */
+    const button = Elements.button(attributes, () => step(button), opening);
     return make(
       "div",
       { class: `topic ${stance}` },
       make("div", { class: "row" }, make("h3", {}, name), make("span", { class: "stance" }, Wording.STANCES[stance])),
-      make("div", { class: "scale", "aria-hidden": "true" }, dot),
+      // To find no side is not to find the article in the middle.
+      stance !== "none" && make("div", { class: "scale", "aria-hidden": "true" }, dot),
       make("div", { class: "poles" }, pole("left", "Left", left), pole("right", "Right", right)),
-      this.#evidence[i].some(this.#pointer.isOnPage) && this.#evidenceButton(name, i),
+      quote !== "" && make("blockquote", {}, quote),
+      steps.some(this.#pointer.isOnPage) && button,
     );
-  }
-
-  /**
-   * Each click goes on to the next sentence. The style sheet stretches the button over its whole topic.
-   * @param {string} name
-   * @param {number} i
-   */
-  #evidenceButton(name, i) {
-    let clicks = 0;
-    const next = () => {
-      const passages = this.#evidence[i].filter(this.#pointer.isOnPage);
-      const n = clicks++ % passages.length;
-      if (passages.length > 1) element.textContent = `Evidence ${n + 1} of ${passages.length} · next`;
-      this.#pointer.reveal(passages[n], element);
-    };
-    const attributes = { id: `evidence-${i}`, class: "evidence", "aria-description": name };
-    const element = Elements.button(attributes, next, "Show the evidence");
-    return element;
   }
 };

@@ -4,26 +4,31 @@
  * @typedef {object} Pointer How the panel's sections point at a sentence, which they name by its key.
  * @property {(key: string) => boolean} isOnPage
  * @property {(key: string, opener: HTMLElement) => void} reveal
+ * @property {(keys: string[], onStep: (place: string) => void) => (opener: HTMLElement) => void} stepper Makes a function
+ *   that reveals the next of these at each call, and tells which it is.
  */
 
 /* exported View */
 var View = class {
   /** @type {Map<string, Located>} */
   #located = new Map();
-  /** @type {string[]} */
-  #hiddenTypes = [];
+  /** @type {Omit<SettingValues, "sensitivity">} */
+  #settings = { hiddenTypes: [], marksQuoted: false };
   #showsMarks = true;
   /** @type {Element | null} Why the results are incomplete, if they are. */
   #setback = null;
   #progress = "";
+  #waiting = new Waiting();
   #listing = new AbortController();
   /** @type {Pointer} */
   #pointer = {
     isOnPage: (key) => Boolean(this.#located.get(key)?.ranges.length),
     reveal: (key, opener) => this.#reveal(key, opener),
+    stepper: (keys, onStep) => this.#stepper(keys, onStep),
   };
   #corrections = new Corrections(() => this.#draw());
   #topics = new Topics(this.#pointer);
+  #voices = new Voices(this.#pointer);
   #sentences = new Sentences(this.#pointer);
   #card;
   #library;
@@ -65,14 +70,15 @@ var View = class {
     this.#panel.open();
   }
 
-  /** @param {Notice} notice */
+  /** @param {Wait} notice */
   showProgress(notice) {
+    const isRefresh = this.#located.size > 0 && notice === Wording.STAGES.analyzing;
+    if (!isRefresh) this.#waiting.show(notice);
     if (this.#progress === notice.title) return;
     this.#progress = notice.title;
-    const element = Elements.notice(notice);
-    element.classList.add("working");
+    const { element } = this.#waiting;
     if (!this.#located.size) this.#panel.fill({ body: [element], footer: [], count: "", announcement: notice.title });
-    else if (notice === Wording.STAGES.analyzing) this.#panel.showRefreshing();
+    else if (isRefresh) this.#panel.showRefreshing();
     else this.#showSetback(element);
     if (this.isOpen && !this.#located.size) this.#badge("…", notice.title);
   }
@@ -116,14 +122,14 @@ var View = class {
 
   /**
    * @param {Located[]} located
-   * @param {string[]} hiddenTypes
+   * @param {SettingValues} settings
    */
-  async showSentences(located, hiddenTypes) {
+  async showSentences(located, settings) {
     const found = located.filter(({ ranges }) => ranges.length);
     const sample = found[found.length >> 1]?.ranges[0].startContainer.parentElement;
     if (sample) this.#panel.matchTheme(sample);
     this.#located = new Map(located.map((each) => [each.key, each]));
-    this.#hiddenTypes = hiddenTypes;
+    this.#settings = settings;
     this.#library.follow(located[0]?.report);
     await Promise.all([this.#draw(), this.#panel.keepClearOf(found.map(({ ranges }) => ranges[0]))]);
   }
@@ -136,6 +142,7 @@ var View = class {
   /** Takes down what was said about the last story. */
   forgetStory() {
     this.#topics.reset();
+    this.#voices.reset();
     this.#library.closePerspectives();
   }
 
@@ -175,35 +182,59 @@ var View = class {
   async #draw() {
     const located = [...this.#located.values()];
     if (!located.length) return;
-    const flagged = located.filter(({ sentence }) => sentence.flagged);
-    const marks = flagged.filter(({ sentence }) => !this.#hiddenTypes.includes(sentence.type ?? ""));
+    const [{ report }] = located;
+    const { marksQuoted } = this.#settings;
+    const lines = located.filter(({ sentence }) => sentence.in_article);
+    const flagged = lines.filter(({ sentence }) => sentence.flagged);
+    const marks = flagged.filter((line) => this.#isMarked(line));
     /** @param {Located} mark */
     const isDisputed = (mark) => this.#corrections.has(mark);
     Paint.marks(this.#showsMarks ? marks : [], isDisputed);
     this.#card.setMarks(this.#showsMarks ? marks : []);
 
-    const count = marks.filter((mark) => !this.#corrections.isRejected(mark)).length;
-    const heading = Wording.count(count, located.length) + (this.#showsMarks ? "" : " · hidden");
+    const isWhole = Reported.isWhole(report);
+    const standing = marks.filter((mark) => !this.#corrections.isRejected(mark));
+    const [count, total] = [standing.length, lines.filter(({ isHeadline }) => !isHeadline).length];
+    const heading = Wording.count(standing, isWhole ? total : null) + (this.#showsMarks ? "" : " · hidden");
     // A "0" on the icon would read as a clean bill of health.
     if (this.#setback?.querySelector(".retry")) this.#badge("!", this.#setback.firstChild?.textContent ?? "");
     else this.#badge(count ? String(count) : "", heading);
     this.#listing.abort();
     const { signal } = (this.#listing = new AbortController());
-    const about = { heading, isDisputed, hidden: flagged.length - marks.length, sensitivity: located[0].report.sensitivity };
+    const hidden = flagged.filter((line) => this.#hasWantedVoice(line)).length - marks.length;
+    const quoted = flagged.filter((line) => line.sentence.voice !== "writer" && this.#hasWantedType(line)).length;
+    const about = { heading, isDisputed, hidden, quoted, marksQuoted, isWhole, sensitivity: report.sensitivity };
+    if (isWhole) this.#panel.keepingFocus(() => this.#voices.show(report, !marks.length));
     await Pace.run(this.#sentences.show(marks, about), signal).catch((error) => signal.aborted || Promise.reject(error));
     if (signal.aborted) return;
     this.#panel.fill({
-      body: [...(this.#setback ? [this.#setback] : []), this.#topics.element, this.#sentences.element],
+      body: [...(this.#setback ? [this.#setback] : []), this.#topics.element, this.#voices.element, this.#sentences.element],
       footer: this.#footer,
       count: `${count} marked`,
-      announcement: this.#setback?.firstChild?.textContent ?? heading,
+      announcement: this.#setback?.firstChild?.textContent ?? (isWhole ? heading : Wording.STAGES.analyzing.title),
     });
+  }
+
+  /** @param {Line} line */
+  #isMarked(line) {
+    return line.sentence.flagged && line.sentence.in_article && this.#hasWantedVoice(line) && this.#hasWantedType(line);
+  }
+
+  /** @param {Line} line */
+  #hasWantedVoice({ sentence }) {
+    return sentence.voice === "writer" || this.#settings.marksQuoted;
+  }
+
+  /** @param {Line} line */
+  #hasWantedType({ sentence }) {
+    return !this.#settings.hiddenTypes.includes(sentence.type ?? "");
   }
 
   #clear() {
     this.#listing.abort();
     [this.#located, this.#setback, this.#progress] = [new Map(), null, ""];
     this.#topics.reset();
+    this.#voices.reset();
     this.#card.setMarks([]);
     this.#conceal();
     Paint.marks([], () => false);
@@ -216,8 +247,19 @@ var View = class {
     if (!target?.ranges.length) return;
     Paint.current(target.ranges);
     Paint.scrollTo(target.ranges[0]);
-    const { flagged, type } = target.sentence;
-    if (flagged && !this.#hiddenTypes.includes(type ?? "")) this.#card.show(target, { opener });
+    if (this.#isMarked(target)) this.#card.show(target, { opener });
+  }
+
+  /** @type {Pointer["stepper"]} */
+  #stepper(keys, onStep) {
+    let steps = 0;
+    return (opener) => {
+      const found = keys.filter(this.#pointer.isOnPage);
+      if (!found.length) return onStep("not found on the page");
+      const n = steps++ % found.length;
+      if (found.length > 1) onStep(`${n + 1} of ${found.length} · next`);
+      this.#reveal(found[n], opener);
+    };
   }
 
   #conceal() {
@@ -244,7 +286,7 @@ var View = class {
       on = (await Link.tell({ kind: "always", on: !on })) === true;
       element.ariaChecked = String(on);
     };
-    const attributes = { class: "switch", role: "switch", "aria-checked": String(on) };
+    const attributes = { id: "always", class: "switch", role: "switch", "aria-checked": String(on) };
     const element = Elements.toggle(attributes, toggle, "Always on this site");
     return element;
   }

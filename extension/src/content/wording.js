@@ -1,6 +1,7 @@
 // What we tell the reader. Text between backticks is shown as a command.
 
 /** @typedef {{title: string, body: string}} Notice */
+/** @typedef {Notice & {share?: number}} Wait `share` is how much is done, from 0 to 1, if that is known. */
 
 /* exported Wording */
 var Wording = (() => {
@@ -12,11 +13,26 @@ var Wording = (() => {
       title: "Selective detail",
       body: "A one-sided fact or quotation that may sway your view of someone.",
     },
-    source_restriction: { title: "Weak sourcing", body: "A claim that rests on unnamed, vague or one-sided sources." },
+    source_restriction: { title: "Weak sourcing", body: "A contested claim with an unnamed or vague source." },
   };
 
+  /**
+   * What a marked sentence does, given its shaded words in quotation marks, or nothing if it has none.
+   * @type {Record<import("../protocol.js").BiasType, (words: string) => string>}
+   */
+  const REASONS = {
+    loaded_language: (words) => `passes judgement ${words ? `with ${words}` : "in its wording"}, where plainer words would do`,
+    framing: (words) => `${words ? `uses ${words} to present` : "presents"} one reading of events as the fact`,
+    informational: (words) => `brings in a one-sided detail that may sway your view${words && `: ${words}`}`,
+    source_restriction: (words) => `rests a contested claim on an unnamed or vague source${words && `: ${words}`}`,
+  };
+  /** A card repeats no more of a shaded phrase. */
+  const MAX_PHRASE_WORDS = 10;
+
+  const QUOTED = { title: "Mark quoted and reported bias", body: "In the words and views of others, with a fainter line" };
+
   /** @type {Record<import("../protocol.js").Topic["stance"], string>} */
-  const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "Takes no side" };
+  const STANCES = { left: "Leans left", right: "Leans right", mixed: "Argues both ways", none: "No side found" };
 
   /** @type {Record<import("../protocol.js").Sensitivity, Notice>} */
   const SENSITIVITIES = {
@@ -28,10 +44,7 @@ var Wording = (() => {
   /** @type {Record<import("../protocol.js").Stage, Notice>} */
   const STAGES = {
     analyzing: { title: "Reading the article…", body: "It is analysed on this computer." },
-    loading: {
-      title: "The server is loading its models…",
-      body: "The first start downloads them, which can take a few minutes. Leave this open and the analysis will begin.",
-    },
+    loading: { title: "Loading the models…", body: "Leave this open and the analysis will begin." },
     busy: { title: "The server is busy…", body: "Leave this open and the analysis will begin when it is free." },
     restarting: { title: "The server has gone away…", body: "If it is restarting, the analysis will go on." },
   };
@@ -50,8 +63,9 @@ var Wording = (() => {
 
   const DEFAULT_PORT = 7747;
   const PAGE_LOADING = { title: "Waiting for the page…", body: "The analysis will begin when it has loaded." };
-  const STANCE_PENDING = "Working this out…";
-  const NO_TOPIC = "This article is about no topic we know, so we cannot say where it stands.";
+  const PENDING = "Working this out…";
+  const NO_TOPIC = "No topic found. That is normal: many articles are about none of the disputes in the topic pack.";
+  const NO_SOURCES = "Nobody was found to be quoted or reported.";
   const NO_MARKS = "No sentence was marked. That does not make the article unbiased or true.";
   const CAVEAT = "A model’s estimates, which can be wrong. It checks no facts, and unmarked does not mean fair.";
 
@@ -121,6 +135,48 @@ var Wording = (() => {
     return TYPES[sentence.type ?? "framing"];
   }
 
+  /**
+   * @param {import("../protocol.js").Stage} stage
+   * @param {import("../protocol.js").Progress} [progress]
+   * @returns {Wait}
+   */
+  function wait(stage, progress) {
+    if (!progress) return STAGES[stage];
+    const { step, done, total } = progress;
+    const amounts = [done, total].filter((bytes) => bytes !== null).map(size);
+    const body = `${amounts.length ? `${amounts.join(" of ")}. This happens only once. ` : ""}${STAGES[stage].body}`;
+    return { title: `${step}…`, body, share: total ? (done ?? 0) / total : undefined };
+  }
+
+  /** @param {number} bytes */
+  function size(bytes) {
+    return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.round(bytes / 1e6)} MB`;
+  }
+
+  /**
+   * Why a sentence is marked, in its own shaded words.
+   * @param {Pick<Located, "sentence" | "isHeadline">} mark
+   */
+  function reason({ sentence, isHeadline }) {
+    const points = Array.from(sentence.text);
+    const phrases = sentence.words.map(({ start, end }) => {
+      const words = points.slice(start - sentence.start, end - sentence.start).join("").split(/\s+/);
+      return `“${words.slice(0, MAX_PHRASE_WORDS).join(" ")}${words.length > MAX_PHRASE_WORDS ? "…" : ""}”`;
+    });
+    const words = new Intl.ListFormat("en-GB").format(new Set(phrases));
+    return `This ${isHeadline ? "headline" : "sentence"} ${REASONS[sentence.type ?? "framing"](words)}.`;
+  }
+
+  /**
+   * Whose the bias is. Empty if it is the writer's.
+   * @param {import("../protocol.js").Sentence} sentence
+   */
+  function whose({ voice, speaker }) {
+    const name = speaker ?? "someone else";
+    if (voice === "quoted") return `These are the quoted words of ${name}, not the writer’s own.`;
+    return voice === "reported" ? `This is the view of ${name}, which the writer reports.` : "";
+  }
+
   /** @param {number} bias */
   function certainty(bias) {
     const word = bias >= 0.85 ? "Very likely" : bias >= 0.65 ? "Likely" : "Possibly";
@@ -128,12 +184,19 @@ var Wording = (() => {
     return `${word} biased · ${Math.min(99, Math.round(bias * 100))}%`;
   }
 
+  /** @param {number} number */
+  function sentences(number) {
+    return `${number} ${number === 1 ? "sentence" : "sentences"}`;
+  }
+
   /**
-   * @param {number} flagged
-   * @param {number} total
+   * @param {Pick<Located, "isHeadline">[]} marks
+   * @param {number | null} total The article's sentences. Null while only the first have been read.
    */
-  function count(flagged, total) {
-    return `${flagged} of ${total} ${total === 1 ? "sentence" : "sentences"} marked`;
+  function count(marks, total) {
+    const marked = marks.filter(({ isHeadline }) => !isHeadline).length;
+    const headline = marked < marks.length ? "Headline and " : "";
+    return headline + (total === null ? `${sentences(marked)} marked so far` : `${marked} of ${sentences(total)} marked`);
   }
 
   return {
@@ -143,14 +206,20 @@ var Wording = (() => {
     STAGES,
     STATUSES,
     PAGE_LOADING,
-    STANCE_PENDING,
+    QUOTED,
+    PENDING,
     NO_TOPIC,
+    NO_SOURCES,
     NO_MARKS,
     CAVEAT,
     failure,
     line,
     type,
+    wait,
+    reason,
+    whose,
     certainty,
+    sentences,
     count,
   };
 })();

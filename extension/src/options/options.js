@@ -5,7 +5,7 @@ import { byId, choice } from "./fields.js";
 import { setUpSites } from "./sites.js";
 
 async function showMarks() {
-  const { sensitivity, hiddenTypes } = await Settings.read();
+  const { sensitivity, hiddenTypes, marksQuoted } = await Settings.read();
   for (const [value, notice] of Object.entries(Wording.SENSITIVITIES)) {
     const choose = () => Settings.write({ sensitivity: /** @type {typeof sensitivity} */ (value) });
     const label = choice("radio", notice, value === sensitivity, choose);
@@ -23,6 +23,11 @@ async function showMarks() {
     });
     byId("types").append(label);
   }
+  const quoted = choice("checkbox", Wording.QUOTED, marksQuoted, ({ checked }) => Settings.write({ marksQuoted: checked }));
+  byId("voices").append(quoted);
+  chrome.storage.onChanged.addListener(({ marksQuoted }) => {
+    if (marksQuoted) /** @type {HTMLInputElement} */ (quoted.control).checked = marksQuoted.newValue === true;
+  });
   const keys = Object.fromEntries((await chrome.commands.getAll()).map(({ name, shortcut }) => [name, shortcut]));
   byId("shortcuts").textContent =
     `Shortcut to analyse: ${keys._execute_action || "none"}. To hide or show the marks: ` +

@@ -3,9 +3,9 @@
 import { readCredentials } from "./credentials.js";
 import { exchange, failureOf, refusal, ServerFailure, sleep, verifiedState } from "./transport.js";
 
-/** @import {Stage} from "../protocol.js" */
+/** @import {OnStage, Progress, Stage} from "../protocol.js" */
 
-/** The first start downloads the models, so this is long. The reader can close the panel at any time. */
+/** It begins anew whenever the server gets further with its models. The reader can close the panel at any time. */
 const PATIENCE_MS = 15 * 60_000;
 /** For a server that vanishes in the middle of a request. */
 const MAX_RESTART_TRIES = 20;
@@ -17,37 +17,39 @@ const MAX_RETRY_MS = 60_000;
  * with twenty tabs a health check would time out in its queue.
  * @param {string} method
  * @param {string} path
- * @param {{body?: unknown, lane?: string, signal?: AbortSignal, onStage?: (stage: Stage) => void}} options
+ * @param {{body?: unknown, lane?: string, signal?: AbortSignal, onStage?: OnStage}} options
  * @returns {Promise<any>}
  */
 export async function request(method, path, { body, lane = "other", signal: abandoned, onStage } = {}) {
-  const signal = AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(abandoned ? [abandoned] : [])]);
-  let [hasAnswered, restartTries] = [false, 0];
+  const patience = () => AbortSignal.any([AbortSignal.timeout(PATIENCE_MS), ...(abandoned ? [abandoned] : [])]);
+  let [signal, hasAnswered, restartTries, reached] = [patience(), false, 0, ""];
 
-  /** @returns {Promise<{answer: unknown} | {stage: Stage, waitMs: number}>} */
+  /** @returns {Promise<{answer: unknown} | {stage: Stage, progress?: Progress, waitMs: number}>} */
   async function attempt() {
     // Checked before every attempt, because the port can change hands while we wait.
     const credentials = await requiredCredentials();
-    const state = await verifiedState(credentials, signal);
+    const { state, progress } = await verifiedState(credentials, signal);
     hasAnswered = true;
     if (state === "ready") onStage?.("analyzing");
     // Only some routes need the models, and the server knows which. A page is too large to send just to ask.
-    if (state === "loading" && path === "/v1/analyze") return { stage: "loading", waitMs: RETRY_MS };
+    if (state === "loading" && path === "/v1/analyze") return { stage: "loading", progress, waitMs: RETRY_MS };
     const { port, token } = credentials;
     const { response, answer } = await exchange(port, method, path, { body, token, signal });
     if (response.ok && answer?.constructor === Object) return { answer };
     if (response.status !== 503) throw refusal(response.status, answer, credentials);
     const waitMs = Math.min(Number(response.headers.get("Retry-After")) * 1000 || RETRY_MS, MAX_RETRY_MS);
-    return { stage: state === "loading" ? "loading" : "busy", waitMs };
+    return { stage: answer?.error?.code === "loading" ? "loading" : "busy", progress: answer?.progress, waitMs };
   }
 
   for (;;) {
     const outcome = await navigator.locks.request(lane, attempt).catch((error) => {
       if (failureOf(error).code !== "server_stopped" || !hasAnswered || ++restartTries > MAX_RESTART_TRIES) throw error;
-      return { stage: /** @type {Stage} */ ("restarting"), waitMs: RETRY_MS };
+      return { stage: /** @type {Stage} */ ("restarting"), progress: undefined, waitMs: RETRY_MS };
     });
     if ("answer" in outcome) return outcome.answer;
-    onStage?.(outcome.stage);
+    const { stage, progress } = outcome;
+    if (progress && JSON.stringify(progress) !== reached) [signal, reached] = [patience(), JSON.stringify(progress)];
+    onStage?.(stage, progress);
     await sleep(outcome.waitMs);
   }
 }

@@ -1,6 +1,6 @@
 // One exchange with whatever listens on the port, and the checks that it is our server.
 
-/** @import {Failure} from "../protocol.js" */
+/** @import {Failure, Progress} from "../protocol.js" */
 /** @import {Credentials} from "./credentials.js" */
 
 const API_VERSION = 1;
@@ -56,7 +56,7 @@ export async function exchange(port, method, path, { body, token, signal }) {
  * What the server says of itself, if it claims to be a prism-local that we can talk to.
  * @param {number} port
  * @param {AbortSignal} signal
- * @returns {Promise<{state: "loading" | "ready", proof?: string, nonce: string}>}
+ * @returns {Promise<{state: "loading" | "ready", progress?: Progress, proof?: string, nonce: string}>}
  */
 export async function health(port, signal) {
   const nonce = randomHex();
@@ -75,12 +75,12 @@ export async function health(port, signal) {
  */
 export async function verifiedState(credentials, signal) {
   const { port, token } = credentials;
-  const { state, proof, nonce } = await health(port, signal);
+  const { state, progress, proof, nonce } = await health(port, signal);
   const algorithm = { name: "HMAC", hash: "SHA-256" };
   const key = await crypto.subtle.importKey("raw", utf8.encode(token), algorithm, false, ["sign"]);
   const expected = await crypto.subtle.sign("HMAC", key, utf8.encode(`prism-local:${port}:${nonce}`));
   if (proof !== hex(new Uint8Array(expected))) throw refusal(401, null, credentials);
-  return state;
+  return { state, progress };
 }
 
 /**
