@@ -58,7 +58,8 @@ def test_a_headline_can_be_rejected_too(browser, server):
     browser.press(".card .action")
     browser.wait_for_text("you disagree")
     [stored] = stored_corrections()
-    assert (stored.text, stored.before) == (headline, []) and stored.after[0].startswith("The town council")
+    assert (stored.text, stored.headline, stored.model_voice) == (headline, True, "writer")
+    assert not stored.before and stored.after[0].startswith("The town council")
     browser.open(html)
     browser.analyze()
     assert browser.highlights["disputed"] == [headline]

@@ -36,7 +36,7 @@ var Corrections = class {
    */
   async recall(reports, signal) {
     this.#lines = Locate.lines(reports);
-    if (this.#lines.some(({ sentence }) => sentence.flagged)) await this.#lookUp(signal);
+    await this.#lookUp(signal);
   }
 
   /**
@@ -103,10 +103,16 @@ var Corrections = class {
 
   /** @param {AbortSignal} [signal] */
   async #lookUp(signal) {
-    const lines = this.#lines;
-    /** @type {{corrections: (import("../protocol.js").Correction & {index: number})[]}} */
-    const { corrections } = await Link.ask("recall", { sentences: lines.map(({ sentence }) => sentence.text) }, { signal });
-    this.#saved = Map.groupBy(corrections, ({ index }) => lines[index].key);
+    const found = [];
+    for (const [{ headline, sentences }, lines] of Map.groupBy(this.#lines, ({ report }) => report)) {
+      if (!lines.some(({ sentence }) => sentence.flagged)) continue;
+      const article = { headline: headline?.text, sentences: sentences.map(({ text }) => text) };
+      /** @type {{corrections: (import("../protocol.js").Correction & {index: number | null})[]}} */
+      const { corrections } = await Link.ask("recall", article, { signal });
+      const keys = new Map(lines.map(({ isHeadline, index, key }) => [isHeadline ? null : index, key]));
+      found.push(...corrections.map((each) => ({ ...each, key: keys.get(each.index) ?? "" })));
+    }
+    this.#saved = Map.groupBy(found, ({ key }) => key);
   }
 
   /**
@@ -123,7 +129,7 @@ var Corrections = class {
    * @param {string} label
    */
   async #save(mark, label) {
-    const { report, index, sentence, key } = mark;
+    const { report, index, sentence, key, isHeadline } = mark;
     /** @type {(start: number, end: number) => string[]} */
     const texts = (start, end) => report.sentences.slice(Math.max(0, start), Math.max(0, end)).map(({ text }) => text);
     // The server knows a correction by its context, so a change of mind repeats that even if the page has grown.
@@ -135,8 +141,10 @@ var Corrections = class {
       text: sentence.text,
       before,
       after,
+      headline: isHeadline,
       label,
       model_type: sentence.type,
+      model_voice: sentence.voice,
       model_bias: sentence.bias,
       model_version: report.models.hierbias,
     });

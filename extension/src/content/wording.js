@@ -22,7 +22,7 @@ var Wording = (() => {
    */
   const REASONS = {
     loaded_language: (words) => `passes judgement ${words ? `with ${words}` : "in its wording"}, where plainer words would do`,
-    framing: (words) => `${words ? `uses ${words} to present` : "presents"} one reading of events as the fact`,
+    framing: (words) => `presents one reading of events as the fact${words && `, with ${words}`}`,
     informational: (words) => `brings in a one-sided detail that may sway your view${words && `: ${words}`}`,
     source_restriction: (words) => `rests a contested claim on an unnamed or vague source${words && `: ${words}`}`,
   };
