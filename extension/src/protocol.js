@@ -53,6 +53,10 @@
  * @typedef {object} Perspective An article of the library.
  * @property {string | null} title
  * @property {string | null} url
+ * @property {string | null} date
+ * @property {string | null} outlet_name
+ * @property {{label: string} | null} rating The outlet's lean, with whose rating it is.
+ * @property {Topic["stance"]} side The article's own.
  * @property {string} excerpt
  * @property {Pick<Topic, "name" | "stance">[]} topics
  */
@@ -75,10 +79,11 @@
  *
  * Page to background. The answer to `always` is whether it is now on, and to `style` whether the sheet is in.
  * `replaced` says that other text has taken the article's place, and asks for an `automatic` command if one is due.
+ * `report` opens the server's story report in a tab, and is answered with whether it did.
  * `room` asks for `content/room.css`.
  * @typedef {{kind: "badge", text: string, title: string}} Badge
  * @typedef {Badge | {kind: "always", on: boolean} | {kind: "style", selector: string} | {kind: "settings"}
- *   | {kind: "replaced"} | {kind: "room"}} Note
+ *   | {kind: "replaced"} | {kind: "report", path: string} | {kind: "room"}} Note
  *
  * Page to background, as the only message on a new port. Closing the port abandons the request. Each can be repeated
  * without harm. `background/requests.js` has the route for each.
@@ -93,7 +98,7 @@
  *   | {kind: "failure", failure: Failure}} Reply
  *
  * Page to the frame that shows other perspectives.
- * @typedef {{perspectives: Perspective[], library_size: number, dark: boolean}} PerspectivesMessage
+ * @typedef {{perspectives: Perspective[], library_size: number, report: string | null, dark: boolean}} PerspectivesMessage
  */
 
 export {};

@@ -6,9 +6,10 @@ from prism_local.report import Source, TopicStance
 
 from .base import node_module, page_source
 
+FACTS = {"date": None, "outlet_name": "Gazette", "rating": None, "side": "none", "topics": []}
 PERSPECTIVES = [
-    {"title": "A link", "url": "https://gazette.test/a", "excerpt": "The council met.", "topics": []},
-    {"title": "No link", "url": "javascript:alert(1)", "excerpt": "<b>It met.</b>", "topics": []},
+    {"title": "A link", "url": "https://gazette.test/a", "excerpt": "The council met.", **FACTS},
+    {"title": "No link", "url": "javascript:alert(1)", "excerpt": "<b>It met.</b>", **FACTS},
 ]
 
 
@@ -23,7 +24,8 @@ def test_the_panel_the_card_and_the_settings_pass_axe(browser, script, scheme):
     script.marks = [("absurd scare", "loaded_language"), ("job-killing", "framing", "quoted", "Ada Quill")]
     script.topics = [TopicStance("wage", "Minimum wage", "Raise it.", "Leave it.", 0.8, -0.6, "left", [5], 5)]
     script.sources = [Source("Ada Quill", True, [8]), Source("Insiders", False, [10])]
-    script.other_answers["/v1/library/perspectives"] = {"perspectives": PERSPECTIVES, "library_size": 2}
+    found = {"perspectives": PERSPECTIVES, "library_size": 2, "report": "/compare?story=1"}
+    script.other_answers["/v1/library/perspectives"] = found
     page = browser.open(page_source("column"))
     page.emulate_media(color_scheme=scheme)
     browser.analyze()

@@ -85,6 +85,15 @@ def test_the_vectors_the_index_and_the_stances(analyzer):
     assert (chart["articles"], chart["pending"]) == (2, 0)
 
 
+def test_its_articles_gain_stories_which_later_ones_join(tmp_path):
+    stories = json.loads(run("library", "stories", "--json"))["stories"]
+    assert sorted(article["id"] for story in stories for article in story["articles"]) == [1, 2, 3, 4]
+    (tmp_path / "pier.txt").write_text("Pier closes\n\nThe north ferry pier shuts for nine months to get new piles.")
+    run("library", "add", tmp_path / "pier.txt")
+    latest = json.loads(run("library", "stories", "--json"))["stories"][0]
+    assert latest["title"] == "Pier closes" and len(latest["articles"]) == 2
+
+
 def test_a_feed_keeps_what_was_taken_and_what_was_deleted(home):
     assert "https://courier.example/feed.xml (center, synced 2" in run("library", "feeds")
     with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=RELEASED)) as server:

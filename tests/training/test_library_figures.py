@@ -1,30 +1,43 @@
 """The code behind the figures in docs/perspectives.md, at a tiny size."""
 
 import numpy as np
-import pytest
 
-from prism_train.bench.search import search_figures
+from prism_models.runtime.embedder import unit
+from prism_train.bench.search import placing_figures, search_figures
 from prism_train.data.allsides import Article
-from prism_train.prism.perspectives import Corpus, gain, retrieval_figures
+from prism_train.prism.perspectives import answers, diversity, served_figures
+from prism_train.prism.stories import Corpus, grouped, pair_scores, pairs_to_label
+
+LEANS = [-1] * 6 + [0, 1]
 
 
-def articles(count):
-    return [Article("", "", n % 3 - 1, "Guns", f"Gun bill {n} passed.", "", "", "valid") for n in range(count)]
+def corpus():
+    """Two stories, in each of which the left's accounts are the nearest to all."""
+    articles = [
+        Article(f"{story}{n}", "", lean, "", f"account {story}{n}", "", "2025-01-01", "test", story)
+        for story in "ab"
+        for n, lean in enumerate(LEANS)
+    ]
+    own = np.diag([0.1 if article.lean < 0 else 0.4 for article in articles])
+    return Corpus(articles, unit(np.hstack([np.repeat(np.eye(2), len(LEANS), axis=0), own])).astype(np.float32))
 
 
-def test_the_measures_are_the_papers():
-    vectors = np.array([[1, 0], [0.8, 0.6], [0.6, 0.8], [0, 1]])
-    corpus = Corpus.of(articles(4), vectors)
-    # The first article's neighbours are rated 0, 1 and -1.
-    assert corpus.measure(vectors, 0, 3, corpus.neighbours)[0] == pytest.approx([1.4 / 3, (1 + 1 + 2) / 3])
+def test_pairs_are_scored_and_drawn():
+    found = grouped(corpus())
+    assert pair_scores(found, {article.id: article.story for article in corpus().articles}) == (1, 1)
+    assert pair_scores({"a": 1, "b": 1, "c": 1, "d": 2}, {"a": 1, "b": 1, "d": 1}) == (1 / 3, 1 / 3)
+    assert len(pairs := pairs_to_label(found)) == 56 and all(first[0] == second[0] for first, second in pairs)
 
 
-def test_the_gain_is_read_off_the_curve_at_95_percent():
-    assert gain(np.array([[[0.5, 0.4]], [[0.45, 0.6]], [[0.3, 0.9]]])) == pytest.approx(0.25)
+def test_diversity_is_the_papers():
+    answer = next(answer for answer in answers(corpus()) if answer.query == 0)
+    assert (diversity(answer.shown), diversity(answer.nearest)) == ((3 * 1 + 3 * 2 + 1) / 10, 0)
 
 
-def test_the_figures_fill_their_blocks(analyzer, tmp_path):
-    blocks = retrieval_figures(analyzer, articles(8), tmp_path / "curve.png") | search_figures(300, 5)
-    assert blocks.keys() == {"perspectives-curve", "perspectives-served", "library-search"}
+def test_the_figures_fill_their_blocks():
+    blocks = search_figures(300, 5) | placing_figures(300, 5)
     assert blocks["library-search"].count("| 1.000 |") == 2
-    assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
+    assert "moved 0 of the others" in blocks["library-placing"]
+    articles, vectors = corpus()
+    mixed = [Article(**vars(article) | {"lean": n % 2 or article.lean}) for n, article in enumerate(articles)]
+    assert "100.0% (80 of 80)" in served_figures({"Two": Corpus(mixed, vectors)})["perspectives-served"]

@@ -13,7 +13,10 @@ from prism_models.errors import PrismError
 PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-EVALUATIONS = ("bias", "ablations", "topics", "stance", "experiments", "perspectives", "statements", "search", "mining")
+EVALUATIONS = (
+    "bias", "ablations", "topics", "stance", "experiments", "stories", "perspectives", "statements", "search",
+    "placing", "mining",
+)  # fmt: skip
 data_option = click.option("--data", type=PATH, default="data", envvar="PRISM_TRAIN_DATA", help="The data folder.")
 
 

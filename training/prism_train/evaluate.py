@@ -7,7 +7,7 @@ from pathlib import Path
 from prism_local import Analyzer
 from prism_models.errors import PrismError
 from prism_models.runtime.checkpoint import SHIPPED
-from prism_train.bench.search import search_figures
+from prism_train.bench.search import placing_figures, search_figures
 from prism_train.figures import Blocks
 from prism_train.hierbias.ablations import ablation_figures
 from prism_train.hierbias.evaluate import bias_figures
@@ -16,6 +16,7 @@ from prism_train.prism.evaluate_mining import mining_figures
 from prism_train.prism.evaluate_topics import topic_figures
 from prism_train.prism.experiments import experiment_figures
 from prism_train.prism.perspectives import perspective_figures
+from prism_train.prism.stories import story_figures
 from prism_train.statements import statement_figures
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -33,9 +34,11 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         "topics": lambda: topic_figures(analyzer, data),
         "stance": lambda: stance_figures(analyzer, data),
         "experiments": lambda: experiment_figures(analyzer, data),
-        "perspectives": lambda: perspective_figures(analyzer, data, images / "perspectives.png"),
+        "stories": lambda: story_figures(analyzer.embedder, data),
+        "perspectives": lambda: perspective_figures(analyzer.embedder, data),
         "statements": lambda: statement_figures(analyzer, data),
         "search": search_figures,
+        "placing": placing_figures,
         "mining": lambda: mining_figures(analyzer),
     }
     for part in parts or runs:

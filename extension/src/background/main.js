@@ -1,5 +1,6 @@
 // Connects the browser's events to the pages and the server. It keeps no state, as it may be stopped at any time.
 
+import { signedInAddress } from "../server/client.js";
 import { readCredentials } from "../server/credentials.js";
 import { isAutomatic, setChosen, siteOf, switchOff } from "../sites.js";
 import { answer } from "./requests.js";
@@ -39,6 +40,13 @@ async function offer(tab) {
   if (!tab.incognito && (await isAutomatic(tab.url))) deliver(tab, "automatic");
 }
 
+/** @param {string} path It comes through a frame that a page can write to, and the token goes with it. */
+async function openReport(path) {
+  if (!/^\/compare\?(?:story|articles)=[\d,]+$/.test(path)) return false;
+  await chrome.tabs.create({ url: await signedInAddress(path) });
+  return true;
+}
+
 /**
  * @param {Note} note
  * @param {number} tabId
@@ -49,6 +57,7 @@ async function heed(note, tabId, tab) {
   if (note.kind === "style") return styleMarks(tabId, note.selector);
   if (note.kind === "room") return styleRoom(tabId);
   if (note.kind === "settings") return chrome.runtime.openOptionsPage();
+  if (note.kind === "report") return openReport(note.path);
   if (note.kind === "replaced") return offer(tab);
   const site = siteOf(tab.url);
   if (!site) return false;

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from prism_local.extraction import Quotations
 from prism_local.inputs.lean import NAMES, lean_name
-from prism_local.inputs.outlets import Rating, rate
+from prism_local.inputs.outlets import Rating, outlet_name, rate
 
 EXCERPT_CHARS = 240
 EXPORT_VERSION = 2
@@ -49,6 +49,7 @@ class Article:
         shown = {
             "excerpt": self.excerpt,
             "lean_name": None if self.lean is None else lean_name(self.lean),
+            "outlet_name": outlet_name(self.url, self.outlet),
             "rating": self.rating.shown() if self.rating else None,
         }
         return {name: value for name, value in vars(self).items() if name not in ("text", "quotations")} | shown

@@ -10,7 +10,8 @@ from typing import Any
 
 from prism_local.errors import InputError, PrismError
 from prism_local.library.expiry import drop_old
-from prism_local.library.index import build_graph, has_hnswlib, wants_graph
+from prism_local.library.index import VectorIndex, build_graph, has_hnswlib, wants_graph
+from prism_local.library.placing import placing
 from prism_local.library.store import Library
 from prism_local.library.subscriptions import Feed, find_feed, list_feeds
 from prism_local.userdata.feed_settings import change_feed_settings, feed_settings
@@ -69,7 +70,8 @@ class Syncer:
                 self._dropped = today
                 with Library.open() as library:
                     if drop_old(library):
-                        _index(library)
+                        library.refresh_vectors(embedder)
+                _index(library)
             if settings.background and _is_past(self._stopped_at):
                 with Library.open() as library:
                     self.sync([feed.url for feed in list_feeds(library) if _is_due(feed)], embedder, asked=False)
@@ -148,5 +150,6 @@ def _is_past(last: datetime | None) -> bool:
 
 
 def _index(library: Library) -> None:
+    sum(placing(library, VectorIndex()))
     if has_hnswlib() and wants_graph(library):
         build_graph(library)

@@ -81,15 +81,32 @@ def m002_outlets_quotations_and_entry_marks(db: Database) -> None:
 @migrations()
 def m003_stories(db: Database) -> None:
     # An article waits in `unplaced` until it has a story, and again whenever what placed it changes.
+    # `listed` is the day that it is listed under. The stances are a cache, and those of earlier models are of no use.
     db.executescript("""
         CREATE TABLE stories (id INTEGER PRIMARY KEY AUTOINCREMENT);
         CREATE TABLE placements (
             id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE, story INTEGER NOT NULL REFERENCES stories,
-            day INTEGER, names TEXT NOT NULL
+            listed INTEGER NOT NULL, day INTEGER, seen INTEGER, names TEXT NOT NULL
         );
-        CREATE INDEX placements_story ON placements (story);
+        CREATE INDEX placements_story ON placements (story, listed);
         CREATE TABLE unplaced (id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE);
         INSERT INTO unplaced SELECT id FROM articles;
+        CREATE TRIGGER article_arrived AFTER INSERT ON articles BEGIN
+            INSERT INTO unplaced VALUES (new.id);
+        END;
+        CREATE TRIGGER article_changed AFTER UPDATE OF title, text, date, url ON articles
+        WHEN (new.title, new.text, new.date, new.url) IS NOT (old.title, old.text, old.date, old.url) BEGIN
+            DELETE FROM placements WHERE id = new.id;
+            INSERT OR IGNORE INTO unplaced VALUES (new.id);
+        END;
+        CREATE TRIGGER story_emptied AFTER DELETE ON placements BEGIN
+            DELETE FROM stories WHERE id = old.story AND NOT EXISTS (SELECT 1 FROM placements WHERE story = old.story);
+        END;
+        DROP TABLE stances;
+        CREATE TABLE stances (
+            id INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE, model TEXT NOT NULL, pack TEXT NOT NULL,
+            topics TEXT NOT NULL, PRIMARY KEY (id, pack)
+        );
     """)
 
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from prism_local.library.database import LibraryError
 from prism_local.library.graphs import Arrays, Settings, read_graph, write_graph
-from prism_local.library.store import Library
+from prism_local.library.store import MAX_ID, Library
 from prism_local.userdata.records import Format
 from prism_local.userdata.storage import locked
 from prism_models.runtime.files import replacing
@@ -58,32 +58,45 @@ class VectorIndex:
         with self._lock:
             self._state: object = None
             self._graph: Any = None
-            self._last_id = 0
+            self._last_id = self._held = 0
             self._ids, self._vectors = np.empty(0, np.int64), np.empty(0, np.float32)
 
-    def search(self, library: Library, query: np.ndarray, count: int) -> list[tuple[int, float]]:
-        """The ids of the `count` nearest articles with their cosines, the nearest first."""
+    def load(self, library: Library) -> None:
+        """Reads now what the next search would."""
         with self._lock:
-            self._catch_up(library, len(query))
-            similarities = self._vectors @ query
-            best = np.argpartition(-similarities, count)[:count] if count < len(similarities) else slice(None)
+            self._catch_up(library)
+
+    def search(self, library: Library, query: np.ndarray, count: int, up_to: int = MAX_ID) -> list[tuple[int, float]]:
+        """The ids of the `count` nearest articles with their cosines, the nearest first.
+
+        Articles after the id `up_to` are left out, unless the graph holds them.
+        """
+        with self._lock:
+            self._catch_up(library)
+            held = int(np.searchsorted(self._ids[: self._held], up_to, "right"))
+            similarities = self._vectors[:held] @ query if held else np.empty(0)
+            best = np.argpartition(-similarities, count)[:count] if count < held else slice(held)
             found = list(zip(self._ids[best].tolist(), similarities[best].tolist(), strict=True))
             if self._graph is not None:
                 ids, distances = self._graph.knn_query(query, min(count, self._graph.element_count), num_threads=1)
                 found += zip(ids[0].tolist(), (1 - distances[0]).tolist(), strict=True)
         return sorted(found, key=lambda pair: (-pair[1], pair[0]))[:count]
 
-    def _catch_up(self, library: Library, width: int) -> None:
+    def _catch_up(self, library: Library) -> None:
         state = library.generation(), (record := _record(library))
         if state != self._state:
             self._graph = _load(library.folder, record)
             self._last_id = record.last_id if record and self._graph is not None else 0
-            self._ids, self._vectors = np.empty(0, np.int64), np.empty((0, width), np.float32)
-            self._state = state
+            self._held, self._state = 0, state
+            self._ids, self._vectors = np.empty(0, np.int64), np.empty(0, np.float32)
         if rows := list(library.vectors(self._last_id)):
             ids, vectors = zip(*rows, strict=True)
-            self._ids, self._vectors = np.append(self._ids, ids), np.vstack([self._vectors, *vectors])
-            self._last_id = ids[-1]
+            start, end = self._held, self._held + len(ids)
+            if end > len(self._ids):  # With room to spare, or each new article would copy all the others.
+                room = end + end // 8
+                self._ids, self._vectors = np.resize(self._ids, room), np.resize(self._vectors, (room, len(vectors[0])))
+            self._ids[start:end], self._vectors[start:end] = ids, vectors
+            self._held, self._last_id = end, ids[-1]
 
 
 def wants_graph(library: Library) -> bool:

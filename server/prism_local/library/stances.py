@@ -7,8 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-import numpy as np
-
+from prism_local import report
 from prism_local.analyzer import Analyzer
 from prism_local.inputs.copies import digest
 from prism_local.language import is_foreign
@@ -25,38 +24,29 @@ READ_CHARS = 20_000
 class Stance:
     topics: list[dict[str, Any]]
     """`id`, `name`, `stance` and `score`, as in a report."""
-    embedding: list[tuple[int, float]]
-    """PRISM's embedding where it is not zero, by the topic's place in the pack."""
-    lean: float | None
 
-    def dense(self, width: int) -> np.ndarray:
-        embedding = np.zeros(width, np.float32)
-        for place, score in self.embedding:
-            embedding[place] = score
-        return embedding
+    @property
+    def side(self) -> report.Stance:
+        """Over all its topics."""
+        sides = {topic["stance"] for topic in self.topics} - {"none"}
+        return "mixed" if len(sides) > 1 else next(iter(sides), "none")
 
 
 def read_stance(analyzer: Analyzer, text: str, title: str | None, quotations: Quotations = ()) -> Stance:
     text = text[:READ_CHARS]
     if is_foreign(text):
-        return Stance([], [], None)
+        return Stance([])
     quotations = tuple((start, min(end, len(text))) for start, end in quotations if start < len(text))
-    topics, lean = analyzer.stance(text, title=title, quotations=quotations)
-    embedding = analyzer.embed(text, title=title, quotations=quotations)
-    return Stance(
-        [{"id": topic.id, "name": topic.name, "stance": topic.stance, "score": topic.score} for topic in topics],
-        [(place, round(float(embedding[place]), 4)) for place in np.flatnonzero(embedding).tolist()],
-        lean,
-    )
+    topics, _ = analyzer.stance(text, title=title, quotations=quotations)
+    return Stance([{name: getattr(topic, name) for name in ("id", "name", "stance", "score")} for topic in topics])
 
 
 def kept_stance(library: Library, analyzer: Analyzer, id: int) -> Stance | None:
-    query = """SELECT model, title, digest, quotations, topics, embedding, stances.lean FROM stances JOIN articles USING (id)
-        WHERE id = ? AND pack = ?"""
-    rows = library.db.execute(query, [id, analyzer.versions["pack"]]).fetchall()
-    for key, title, text_digest, quotations, topics, embedding, lean in rows:
+    query = "SELECT model, title, digest, quotations, topics FROM stances JOIN articles USING (id)"
+    rows = library.db.execute(f"{query} WHERE id = ? AND pack = ?", [id, analyzer.versions["pack"]]).fetchall()
+    for key, title, text_digest, quotations, topics in rows:
         if key == _key(analyzer, title, text_digest, json.loads(quotations)):
-            return Stance(json.loads(topics), [tuple(pair) for pair in json.loads(embedding)], lean)
+            return Stance(json.loads(topics))
     return None
 
 
@@ -69,8 +59,8 @@ def stance_of(library: Library, analyzer: Analyzer, article: Article) -> Stance:
     with writing(library.db):
         library.db.execute("DELETE FROM stances WHERE id = ? AND pack = ?", [article.id, pack])
         library.db.execute(  # The SELECT finds nothing if the article was deleted meanwhile.
-            "INSERT INTO stances SELECT id, ?, ?, ?, ?, ? FROM articles WHERE id = ?",
-            [key, pack, json.dumps(stance.topics), json.dumps(stance.embedding), stance.lean, article.id],
+            "INSERT INTO stances SELECT id, ?, ?, ? FROM articles WHERE id = ?",
+            [key, pack, json.dumps(stance.topics), article.id],
         )
     return stance
 

@@ -109,14 +109,15 @@ class Library:
 
     def _plan(self, arrival: Arrival, revise: bool) -> tuple[int, Arrival | None, Arrival]:
         """The id of the stored article that this is, if any, what it is now, and what it will be."""
-        for known in self.get([self._find(arrival.article) or 0]):
+        for known in self.get([self.find(arrival.article) or 0]):
             lean = None if known.lean_from_domain else known.lean
             article = NewArticle(known.text, known.title, known.url, lean, known.date, known.outlet, known.quotations)
             stored = Arrival(article, known.source, known.added_at, known.read_at)
             return known.id, stored, merged(stored, arrival, revise)
         return 0, None, arrival
 
-    def _find(self, article: NewArticle) -> int | None:
+    def find(self, article: NewArticle) -> int | None:
+        """The id of the stored article with this text, or of an earlier version at its address."""
         for (id,) in self._rows("SELECT id FROM articles WHERE digest = ?", digest(article.text)):
             return id
         query = "SELECT id, text FROM articles WHERE address_key = ? ORDER BY id DESC LIMIT ?"

@@ -1,18 +1,35 @@
 """Tells which of some articles are not of the story that the others tell."""
 
 from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
 
 from prism_local.library.leads import embed_leads
+from prism_local.library.likeness import Traits, day_of, likeness, names_in
 from prism_models.runtime.embedder import Embedder
 
-MIN_SIMILARITY = 0.45
+LINK = 0.5
+"""The likeness that links two articles. It is under the library's bar, as somebody has said that they are one story."""
 
 
 def strays(
     embedder: Embedder, titles: Sequence[str | None], texts: Sequence[str], dates: Sequence[str | None] | None = None
 ) -> list[int]:
     """The indexes of the articles that are not of the main story. Of two that differ, it is the second."""
-    vectors = embed_leads(embedder, zip(titles, texts, strict=True))
-    alike = vectors @ vectors.T >= MIN_SIMILARITY
-    main = alike[alike.sum(axis=1).argmax()]
-    return [at for at in range(len(texts)) if not alike[at, main].any()]
+    if not texts:
+        return []
+    articles = list(zip(titles, texts, strict=True))
+    days = [day_of(date) for date in dates or [None] * len(texts)]
+    traits = [Traits(names_in(*article), day) for article, day in zip(articles, days, strict=True)]
+    return unlinked(embed_leads(embedder, articles), traits)
+
+
+def unlinked(vectors: np.ndarray, traits: Sequence[Traits]) -> list[int]:
+    """Those outside the largest group of linked articles, or of equal ones the first."""
+    cosines, groups = (vectors @ vectors.T).tolist(), np.arange(len(traits))
+    for first, second in combinations(range(len(traits)), 2):
+        low, high = sorted((groups[first], groups[second]))
+        if low != high and likeness(cosines[first][second], traits[first], traits[second]) >= LINK:
+            groups[groups == high] = low
+    return np.flatnonzero(groups != np.bincount(groups).argmax()).tolist()

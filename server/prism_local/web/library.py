@@ -15,9 +15,11 @@ from prism_local.library.diversify import DEFAULT_K, MAX_K
 from prism_local.library.exporting import exported_rest
 from prism_local.library.forgetting import forget_everything
 from prism_local.library.index import VectorIndex
-from prism_local.library.perspectives import find_perspectives
+from prism_local.library.perspectives import as_query, find_perspectives
+from prism_local.library.placing import place_some, unplaced
 from prism_local.library.reading import reading_chart
 from prism_local.library.store import MAX_ID, Library
+from prism_local.library.stories import describe_story, list_stories, story_of
 from prism_local.userdata.history import history_is_on, set_history
 from prism_local.web import feeds
 from prism_local.web.refusals import Refusal
@@ -28,9 +30,17 @@ from prism_models.runtime.validation import fault
 DEFAULT_LIMIT, MAX_LIMIT = 20, 200
 
 
+_K = Annotated[int, fault(f"`k` must be a whole number from 1 to {MAX_K}.", ge=1, le=MAX_K)]
+
+
 @dataclass
 class _Query(Submission):
-    k: Annotated[int, fault(f"`k` must be a whole number from 1 to {MAX_K}.", ge=1, le=MAX_K)] = DEFAULT_K
+    k: _K = DEFAULT_K
+
+
+@dataclass
+class _Count:
+    k: _K = DEFAULT_K
 
 
 @dataclass
@@ -64,7 +74,10 @@ def routes(service: Service, port: int) -> Blueprint:
             if source == "history" and not history_is_on():  # It was turned off while this request waited.
                 return {"id": None, "added": False}
             with Library.open(create=True) as library:
-                return library.add([article], analyzer.embedder, source)[0]._asdict()
+                [added] = library.add([article], analyzer.embedder, source)
+                library.refresh_vectors(analyzer.embedder)
+                place_some(library, index)
+                return added._asdict()
 
     @blueprint.post("/articles")
     def save() -> dict[str, Any]:
@@ -79,6 +92,27 @@ def routes(service: Service, port: int) -> Blueprint:
         sent = read_body(request.get_data(), _Query)
         with service.turn() as analyzer, Library.open() as library:
             return find_perspectives(library, index, analyzer, _article(sent), sent.k)
+
+    @blueprint.post("/articles/<int:id>/perspectives")
+    def perspectives_of(id: int) -> dict[str, Any]:
+        k = read_body(request.get_data() or b"{}", _Count).k
+        with service.turn() as analyzer, Library.open() as library:
+            return find_perspectives(library, index, analyzer, as_query(_existing(library, id)), k)
+
+    @blueprint.get("/stories")
+    def stories() -> dict[str, Any]:
+        at_least, one_sided = _whole("at_least", 1, MAX_ID), bool(_whole("one_sided", 0, 1))
+        limit, offset = _whole("limit", DEFAULT_LIMIT, MAX_LIMIT), _whole("offset", 0, MAX_ID)
+        with Library.open() as library:
+            place_some(library, index)
+            return list_stories(library, at_least, one_sided, limit, offset)
+
+    @blueprint.get("/articles/<int:id>/story")
+    def story(id: int) -> dict[str, Any]:
+        with Library.open() as library:
+            place_some(library, index)
+            found = story_of(library, _existing(library, id).id)
+            return {"story": found and describe_story(library, found), "pending": unplaced(library)}
 
     @blueprint.post("/reading")
     def reading() -> dict[str, Any]:

@@ -15,6 +15,7 @@ from prism_local.library.store import Library
 from prism_local.userdata.tokens import current_token
 from prism_local.web.app import create_app
 from prism_local.web.service import Service
+from support.accounts import ACCOUNTS
 from support.sites import Handler
 
 
@@ -30,6 +31,17 @@ def add(library, analyzer):
         return library.add([NewArticle(text, **fields)], analyzer.embedder, source)[0]
 
     return add
+
+
+@pytest.fixture
+def cover(add):
+    """Adds an account of the event from each of the hosts, and gives their ids."""
+
+    def cover(event, hosts, first=0, **fields):
+        told = zip(hosts, ACCOUNTS[event][first:], strict=False)
+        return [add(text, title=title, url=f"https://{host}/{title}", **fields).id for host, (title, text) in told]
+
+    return cover
 
 
 @pytest.fixture

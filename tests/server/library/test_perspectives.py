@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from prism_local.library import perspectives, stances
 from prism_local.library.diversify import LAMBDA, diversify
 from prism_local.library.stances import kept_stance, stance_of
+from support.accounts import ACCOUNTS
 
 QUERY = (
     "The Senate passed a bill on Tuesday that expands background checks for gun buyers. "
@@ -50,8 +51,45 @@ def test_the_same_story_is_shown_and_never_the_article_or_its_copies(call, add):
     assert len(reply["perspectives"]) == 2 and wanted & {found["id"] for found in reply["perspectives"]}
     for found in reply["perspectives"]:
         assert found["excerpt"].startswith(tuple(SAME_STORY))
-        assert {"id", "title", "url", "similarity"} < found.keys()
+        assert {"id", "title", "url", "similarity", "side"} < found.keys()
+        assert found["rating"] is None  # Whatever side it takes.
         assert all({"name", "stance", "score"} < topic.keys() for topic in found["topics"])
+
+
+def test_every_side_is_shown_with_whose_rating_it_is_and_only_results_are_read(run, call, library, cover, monkeypatch):
+    read = []
+    monkeypatch.setattr(stances, "read_stance", lambda *given: read.append(given) or stances.Stance([]))
+    own, *_ = cover("flood", ["msnbc.com", "cnn.com", "vox.com", "reuters.com", "foxnews.com"])
+    reply = call("POST", f"articles/{own}/perspectives", {"k": 3})
+    assert sorted(found["rating"]["side"] for found in reply["perspectives"]) == ["center", "left", "right"]
+    assert own not in [found["id"] for found in reply["perspectives"]] and len(read) == 3
+    assert reply["report"] == f"/compare?story={reply['story']}"
+    assert json.loads(run("perspectives", own, "-k", 3, "--json").stdout) == reply
+    said = run("perspectives", own).output
+    assert "Fox News: right (" in said and f"http://127.0.0.1:7747{reply['report']}" in said
+    assert "no article 99" in run("perspectives", 99, code=1).output
+    call("POST", "articles/99/perspectives", status=404)
+
+
+def test_unrated_outlets_are_picked_by_the_sides_that_they_take(call, library, cover, monkeypatch):
+    own, *_, dissent = library.get(cover("flood", [f"{n}.example" for n in range(5)]))
+
+    def read(analyzer, text, *rest):
+        return stances.Stance([{"name": "Dams", "stance": "right" if text == dissent.text else "left"}])
+
+    monkeypatch.setattr(stances, "read_stance", read)
+    found = call("POST", f"articles/{own.id}/perspectives", {"k": 2})["perspectives"]
+    assert {(each["side"], each["rating"]) for each in found} == {("left", None), ("right", None)}
+
+
+def test_an_undated_query_finds_one_event_even_among_articles_that_wait(call, cover, library, monkeypatch):
+    monkeypatch.setattr(perspectives, "place_some", lambda *given: None)
+    monkeypatch.setattr(stances, "read_stance", lambda *given: stances.Stance([]))
+    cover("flood", ["a.example", "b.example"], date="2019-03-01")
+    cover("flood", ["c.example", "d.example"], date="2025-03-01", first=2)
+    reply = call("POST", "perspectives", {"text": ACCOUNTS["flood"][4][1]})
+    assert len(reply["perspectives"]) == 2 and len({found["date"] for found in reply["perspectives"]}) == 1
+    assert reply["report"] == "/compare?articles={},{}".format(*(found["id"] for found in reply["perspectives"]))
 
 
 def test_nothing_is_shown_rather_than_another_story(run, add):
@@ -63,7 +101,7 @@ def test_nothing_is_shown_rather_than_another_story(run, add):
 
 
 def test_a_query_reads_a_bounded_number_of_stances_and_only_once(run, add, library, monkeypatch):
-    monkeypatch.setattr(perspectives, "SPARE_CANDIDATES", 0)
+    monkeypatch.setattr(perspectives, "SPARE_UNRATED", 0)
     for text in SAME_STORY:
         add(text, title="Gun bill")
     first = run("perspectives", "-", "-k", 1, input=QUERY).output
@@ -77,7 +115,7 @@ def test_a_stance_belongs_to_its_pack(add, library, analyzer):
     [article] = library.get([add(SAME_STORY[0]).id])
     stance = stance_of(library, analyzer, article)
     assert kept_stance(library, analyzer, article.id) == stance
-    assert stance.dense(len(analyzer.pack.topics)) == pytest.approx(analyzer.embed(article.text), abs=1e-3)
+    assert [topic["id"] for topic in stance.topics] == [topic.id for topic in analyzer.stance(article.text)[0]]
     other = analyzer.with_pack(replace(analyzer.pack, topics=analyzer.pack.topics[:2]))
     assert kept_stance(library, other, article.id) is None
     stance_of(library, other, article)

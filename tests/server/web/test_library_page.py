@@ -5,6 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from support.accounts import ACCOUNTS
+
 TIMEOUT_MS = 60_000
 GUNS = {"text": "Background checks on all gun sales are overdue.", "title": "Checks", "url": "https://a.example/checks"}
 MARKUP = {"text": "Simmer <b>lentils</b>.", "title": "<img src=x>", "url": "javascript:alert(1)"}
@@ -33,7 +35,7 @@ def shows(locator, text):
 def test_chart_browse_and_search(page, live_server):
     shows(page.locator("#chart-summary"), "2 articles, 1 of them on no topic")
     topic = live_server.request("POST", "/v1/library/reading")[1]["topics"][0]
-    headers = ["Topic", "Leans left", "Argues both ways", "Leans right", "Takes no side"]
+    headers = ["Topic", "Leans left", "Argues both ways", "Leans right", "No side found"]
     expect(page.get_by_role("columnheader")).to_have_text(headers)
     counts = page.get_by_role("row", name=topic["name"]).get_by_role("cell")
     expect(counts).to_have_text([str(topic[stance]) for stance in ("left", "mixed", "right", "none")])
@@ -42,8 +44,33 @@ def test_chart_browse_and_search(page, live_server):
     page.get_by_label("Words to find").fill("lentil")
     page.keyboard.press("Enter")
     shows(page.locator("#found"), "Found 1 of 2")
-    page.get_by_text("Whole text").click()
+    page.locator("#articles > li:only-child").get_by_text("Whole text").click()
     shows(page.locator(".text"), MARKUP["text"])
+
+
+def test_stories_and_what_a_row_opens(page, live_server):
+    hosts = {"flood": ["msnbc.com", "reuters.com", "foxnews.com"], "strike": ["foxnews.com", "breitbart.com"]}
+    shows(page.locator("#stories-note"), "No two articles")
+    for event, outlets in hosts.items():
+        for host, (title, text) in zip(outlets, ACCOUNTS[event], strict=False):
+            article = {"title": f"{title} <i>", "text": text, "url": f"https://{host}/{event}"}
+            live_server.request("POST", "/v1/library/articles", article)
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    shows(page.locator("#stories .coverage"), ["1 left1 center1 right", "0 left0 center2 rightOnly the right"])
+    page.get_by_label("Stories to list").select_option("Covered by one side alone")
+    expect(page.locator("#stories h3")).to_have_text([f"{ACCOUNTS['strike'][0][0]} <i>"])
+    row = page.locator("#articles > li").first
+    row.get_by_role("button", name="Marks").click()
+    shows(row.locator(".view"), "sentences marked")
+    row.get_by_role("button", name="Other perspectives").click()
+    shows(row.locator(".accounts li"), ["Fox News: right ("])
+    row.get_by_role("button", name="Story", exact=True).click()
+    shows(row.locator(".view .coverage"), "2 right")
+    assert row.get_by_role("link", name="Story report").get_attribute("href").startswith("/compare?story=")
+    assert not page.locator("main i").count()
+    page.once("dialog", lambda dialog: dialog.accept())
+    row.get_by_role("button", name="Delete").click()
+    shows(page.locator("#stories-note"), "No story here was covered by one side alone")
 
 
 def test_history_export_and_delete(page, live_server):
@@ -73,7 +100,7 @@ def test_coming_back_shows_what_changed_elsewhere_and_disturbs_nothing_else(page
         page.evaluate("dispatchEvent(new Event('focus'))")
     expect(page.get_by_role("switch")).to_be_checked()
     page.wait_for_load_state("networkidle")
-    expect(page.locator("details[open]")).to_have_count(1)
+    expect(page.locator(".view:visible")).to_have_count(1)
     live_server.request("DELETE", "/v1/library/everything")
     page.evaluate("dispatchEvent(new Event('focus'))")
     shows(page.locator("#found"), "The library is empty")

@@ -1,130 +1,95 @@
-"""PRISM's diversified retrieval on unseen outlets: content similarity against political diversity (its Figure 3)."""
+"""What "Other perspectives" shows at its default settings: whether it is the same story, and how much it differs."""
 
+import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
-from matplotlib.figure import Figure
-from tqdm import tqdm
 
-from prism_local import Analyzer
-from prism_local.inputs.copies import is_copy, word_runs
-from prism_local.library.diversify import DEFAULT_K, diversify
-from prism_local.library.leads import embed_leads
-from prism_local.library.perspectives import MIN_SIMILARITY, MU, SPARE_CANDIDATES, political_view
-from prism_local.library.stances import read_stance
-from prism_train.data.allsides import Article, sample_articles
+from prism_local.inputs.articles import NewArticle
+from prism_local.library.diversify import DEFAULT_K
+from prism_local.library.index import VectorIndex
+from prism_local.library.perspectives import MU, Candidate, candidates, pick, same_story
+from prism_models.runtime.embedder import Embedder
 from prism_train.figures import Blocks, interval, share, table
+from prism_train.prism.stories import TEST_MONTH, Corpus, month, news, placed
 
-K, CANDIDATES = 10, 100
-MUS = (0.0, *np.geomspace(0.005, 50, 30).tolist())
-"""The paper keeps μ below 1. The three spaces differ in scale, so it takes a wider range to trace all their curves."""
-KEPT_SIMILARITY = 0.95
-SHIPPED, PAPER, SEMANTIC = "PRISM embedding and overall lean (shipped)", "PRISM embedding alone", "Semantic vectors"
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """Each article is a query over all the others."""
-
-    similarities: np.ndarray
-    """(articles, articles)"""
-    neighbours: Sequence[np.ndarray]
-    """For each article, the nearest that are not copies of it, in order."""
-    ratings: np.ndarray
-
-    @classmethod
-    def of(cls, articles: Sequence[Article], vectors: np.ndarray) -> "Corpus":
-        similarities, runs = vectors @ vectors.T, [word_runs(article.text) for article in articles]
-        neighbours = [
-            np.array([other for other in np.argsort(-row)[: CANDIDATES + 1] if not is_copy(own, runs[other])], int)
-            for own, row in zip(runs, similarities, strict=True)
-        ]
-        return cls(similarities, neighbours, np.array([article.lean for article in articles]))
-
-    def measure(self, views: np.ndarray, mu: float, k: int, pools: Sequence[np.ndarray]) -> np.ndarray:
-        """The paper's Sim and Div (queries, 2), for each query whose pool holds a pair."""
-        results = []
-        for row, pool in zip(self.similarities, pools, strict=True):
-            if len(pool) > 1:
-                chosen = pool[diversify(row[pool], views[pool], k, mu)]
-                gaps = np.abs(self.ratings[chosen, None] - self.ratings[chosen])
-                results.append((row[chosen].mean(), gaps.sum() / (len(chosen) * (len(chosen) - 1))))
-        return np.array(results).reshape(-1, 2)
-
-    def curve(self, views: np.ndarray) -> np.ndarray:
-        """(MUS, queries, 2). It starts at plain nearest neighbours."""
-        return np.array([self.measure(views, mu, K, self.neighbours) for mu in MUS])
-
-    def served_pools(self) -> list[np.ndarray]:
-        """The candidates that `library perspectives` has by default."""
-        near = (pool[row[pool] >= MIN_SIMILARITY] for row, pool in zip(self.similarities, self.neighbours, strict=True))
-        return [pool[: DEFAULT_K + SPARE_CANDIDATES] for pool in near]
+QUERIES = 300
+MEASURES = (
+    "Queries shown at least one article",
+    "Results that are of the query's story",
+    f"Queries with more than {DEFAULT_K} to choose from",
+    "On those, diversity (that of the nearest)",
+    "Gain in diversity",
+    "Similarity (that of the nearest)",
+    "Left, center and right all shown (among the nearest)",
+)
 
 
-def gain(curve: np.ndarray) -> float:
-    """Diversity over nearest neighbours' where similarity falls to `KEPT_SIMILARITY`, or else at the curve's end."""
-    similarity, diversity = (curve.mean(axis=1) / curve[0].mean(axis=0)).T
-    return float(np.interp(-KEPT_SIMILARITY, -np.minimum.accumulate(similarity), diversity)) - 1
+class Answer(NamedTuple):
+    query: int
+    """Its place in the corpus."""
+    candidates: int
+    shown: list[Candidate]
+    nearest: list[Candidate]
 
 
-def perspective_figures(analyzer: Analyzer, data: Path, image: Path) -> Blocks:
-    return retrieval_figures(analyzer, sample_articles(data, "test"), image)
-
-
-def retrieval_figures(analyzer: Analyzer, articles: Sequence[Article], image: Path) -> Blocks:
-    vectors, topics = embed_leads(analyzer.embedder, [(a.title, a.text) for a in articles]), len(analyzer.pack.topics)
-    stances = [read_stance(analyzer, a.text, a.title) for a in tqdm(articles, "Stances", leave=False, disable=None)]
-    views = {
-        SHIPPED: np.array([political_view(stance, topics) for stance in stances]),
-        PAPER: np.array([stance.dense(topics) for stance in stances]),
-        SEMANTIC: vectors,
-    }
-    corpus = Corpus.of(articles, vectors)
-    curves = {name: corpus.curve(view) for name, view in views.items()}
-    _plot(curves, image)
-    header = ["Diversified on", f"More diversity than nearest neighbours, at {KEPT_SIMILARITY:.0%} of their similarity"]
-    gains = table(header, [[name, _gain_with_interval(curve)] for name, curve in curves.items()])
-    similarity, diversity = curves[SHIPPED][0].mean(axis=0)
-    note = (
-        f"{len(articles):,} queries. Nearest neighbours: similarity {similarity:.3f}, diversity {diversity:.3f}. "
-        f"Model `{analyzer.versions['prism']}`, pack `{analyzer.versions['pack']}`."
+def perspective_figures(embedder: Embedder, data: Path) -> Blocks:
+    return served_figures(
+        {"August 2025": news(embedder, data), f"AllSides, {TEST_MONTH}": month(embedder, data, TEST_MONTH)}
     )
-    return {"perspectives-curve": f"{gains}\n\n{note}", "perspectives-served": _served_table(corpus, views[SHIPPED])}
 
 
-def _gain_with_interval(curve: np.ndarray) -> str:
-    low, high = interval(lambda draw: gain(curve[:, draw]), curve.shape[1])
-    least = curve[..., 0].mean(axis=1).min() / curve[0, :, 0].mean()
-    short = f"; its similarity falls only to {least:.1%}" if least > KEPT_SIMILARITY else ""
-    return f"{gain(curve):+.1%} ({low:+.1%} to {high:+.1%}){short}"
+def served_figures(corpora: dict[str, Corpus]) -> Blocks:
+    columns = [_column(corpus, answers(corpus)) for corpus in corpora.values()]
+    return {"perspectives-served": table(["With the default settings", *corpora], zip(MEASURES, *columns, strict=True))}
 
 
-def _served_table(corpus: Corpus, views: np.ndarray) -> str:
-    pools = corpus.served_pools()
-    rows = [
-        ["Queries shown at least one article", share(len(pool) for pool in pools)],
-        [f"Queries with more than {DEFAULT_K} to choose from", share(len(pool) > DEFAULT_K for pool in pools)],
+def answers(corpus: Corpus) -> list[Answer]:
+    """Some of the articles are each a query over the others. Every outlet is rated, so no side is read."""
+    found, index, count = [], VectorIndex(), len(corpus.articles)
+    with placed(corpus) as library:
+        for at in random.Random(0).sample(range(count), min(QUERIES, count)):
+            query = NewArticle(corpus.articles[at].text, corpus.articles[at].title, corpus.articles[at].url)
+            pool = candidates(library, query, same_story(library, index, query, corpus.vectors[at])[1], DEFAULT_K)
+            sides = [each.article.rating.side if each.article.rating else "none" for each in pool]
+            found.append(Answer(at, len(pool), *(pick(pool, sides, DEFAULT_K, mu) for mu in (MU, 0))))
+    return found
+
+
+def diversity(shown: Sequence[Candidate]) -> float:
+    """The paper's: the mean gap between the ratings of two results."""
+    return fmean(abs(first - second) for first, second in combinations(_leans(shown), 2))
+
+
+def _leans(shown: Sequence[Candidate]) -> list[float]:
+    return [each.article.lean or 0.0 for each in shown]
+
+
+def _column(corpus: Corpus, found: Sequence[Answer]) -> list[str]:
+    stories = [article.story for article in corpus.articles]
+    right = [stories[each.article.id - 1] == stories[answer.query] for answer in found for each in answer.shown]
+    cells = [
+        share(answer.shown for answer in found),
+        share(right) if any(stories) else "Not labelled",
+        share(answer.candidates > DEFAULT_K for answer in found),
     ]
-    choices = [pool if len(pool) > DEFAULT_K else pool[:0] for pool in pools]
-    if any(map(len, choices)):
-        plain, served = (corpus.measure(views, mu, DEFAULT_K, choices).mean(axis=0) for mu in (0, MU))
-        for name, ours, theirs in zip(("similarity", "diversity"), served, plain, strict=True):
-            rows.append([f"On those, {name} (nearest neighbours')", f"{ours:.3f} ({theirs:.3f})"])
-    return table(["With the default settings", "Result"], rows)
+    choices = [(answer.shown, answer.nearest) for answer in found if answer.candidates > DEFAULT_K]
+    gaps = np.array([[diversity(each) for each in pair] for pair in choices])
+    cosines = np.mean([[fmean(one.cosine for one in each) for each in pair] for pair in choices], axis=0)
+    whole = np.mean([[len(set(_leans(each))) == 3 for each in pair] for pair in choices], axis=0)
 
+    def gain(draw: np.ndarray) -> float:
+        return gaps[draw, 0].sum() / gaps[draw, 1].sum() - 1
 
-def _plot(curves: dict[str, np.ndarray], image: Path) -> None:
-    figure = Figure((7, 4.4), dpi=110, layout="constrained")
-    axes = figure.subplots()
-    for (name, curve), marker in zip(curves.items(), "os^", strict=True):
-        axes.plot(*curve.mean(axis=1).T, marker=marker, markersize=4, label=name)
-    nearest = curves[SHIPPED][0].mean(axis=0)
-    axes.plot(*nearest, "k*", markersize=13, label="Nearest neighbours")
-    axes.axvline(
-        KEPT_SIMILARITY * nearest[0], color="grey", linestyle=":", label=f"{KEPT_SIMILARITY:.0%} of their similarity"
-    )
-    axes.set(xlabel="Content similarity (mean cosine to the query)", ylabel="Political diversity (mean gap in ratings)")
-    figure.legend(loc="outside lower center", ncols=2, frameon=False, fontsize=9)
-    figure.savefig(image)
+    low, high = interval(gain, len(gaps))
+    return [
+        *cells,
+        "{:.3f} ({:.3f})".format(*gaps.mean(axis=0)),
+        f"{gain(np.arange(len(gaps))):+.0%} ({low:+.0%} to {high:+.0%})",
+        "{:.3f} ({:.3f})".format(*cosines),
+        "{:.0%} ({:.0%})".format(*whole),
+    ]

@@ -14,6 +14,7 @@ from prism_local.cli.library import adding, feeds, finding, keeping, outlets
         finding.list_articles,
         finding.perspectives,
         finding.search,
+        finding.stories,
         keeping.delete,
         keeping.export,
         keeping.history,

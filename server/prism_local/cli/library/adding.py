@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from prism_local.cli.library.shared import load_embedder, open_library, warn
+from prism_local.cli.library.shared import load_embedder, open_library, place_articles, warn
 from prism_local.cli.listing import counted
 from prism_local.cli.options import column_options, scale_option
 from prism_local.errors import InputError
@@ -93,6 +93,8 @@ def import_each(sources: Sequence[Any], take: Callable[["Importer", Any], None])
             click.echo(
                 f"Added {counted(importer.added)}; {importer.known:,} already there, {importer.skipped:,} skipped."
             )
+        stored.refresh_vectors(embedder)
+        place_articles(stored)
         if wants_graph(stored):
             if has_hnswlib():
                 warn("Updating the vector index...")

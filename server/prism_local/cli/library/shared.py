@@ -27,5 +27,15 @@ def load_embedder() -> Embedder:
     return Embedder(model_folder("embedder"))
 
 
+def place_articles(stored: "Library") -> None:
+    from prism_local.library.index import VectorIndex
+    from prism_local.library.placing import placing, unplaced
+
+    style = {"desc": "Finding stories", "unit": " articles"}
+    with tqdm(total=unplaced(stored), delay=1, leave=False, disable=None, file=sys.stderr, **style) as progress:
+        for count in placing(stored, VectorIndex()):
+            progress.update(count)
+
+
 def warn(message: str) -> None:
     tqdm.write(printable(message), sys.stderr)

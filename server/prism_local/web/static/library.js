@@ -1,20 +1,16 @@
-// The library's page: browsing, searching, exporting, deleting and the history switch.
+// The library's page: browsing articles, searching, exporting, deleting and the history switch.
 
 import { request } from "./api.js";
 import { byId, counted, element } from "./elements.js";
 import { drawChart } from "./library.chart.js";
-import { openPage, say, sayFailure } from "./shell.js";
+import { attempt, facts, headline } from "./library.parts.js";
+import { showStories, showStoriesAfresh } from "./library.stories.js";
+import { views } from "./library.views.js";
+import { openPage, say } from "./shell.js";
 
 /**
- * @typedef {object} Article
- * @property {number} id
- * @property {string | null} title
- * @property {string | null} url
- * @property {string | null} date
- * @property {string | null} lean_name
- * @property {keyof typeof SOURCES} source
- * @property {string} added_at
- * @property {string} excerpt
+ * @typedef {{source: keyof typeof SOURCES, added_at: string, excerpt: string}} Stored
+ * @typedef {import("./library.parts.js").Account & Stored} Article
  */
 
 const SOURCES = { saved: "Saved", history: "Read", feed: "From a feed", import: "Added" };
@@ -40,7 +36,7 @@ on("delete-all", "click", () => remove("everything", EVERYTHING));
 openPage(async () => {
   historySwitch.checked = (await request("GET", "/v1/library/settings")).history;
   byId("library").hidden = false;
-  await Promise.all([relistIfChanged(), drawChart()]);
+  await Promise.all([showStories(), relistIfChanged(), drawChart()]);
 });
 
 /**
@@ -50,12 +46,6 @@ openPage(async () => {
  */
 function on(id, type, action) {
   byId(id).addEventListener(type, () => attempt(action));
-}
-
-/** @param {() => Promise<void>} action */
-function attempt(action) {
-  say("");
-  action().catch(sayFailure);
 }
 
 /** @param {string} id */
@@ -71,7 +61,7 @@ function search() {
 /** An unchanged list stays, with the texts that the reader has opened. */
 async function relistIfChanged() {
   const reply = await request("GET", `/v1/library/articles?${query}`);
-  const listed = Array.from(list.querySelectorAll("li"), (row) => row.dataset.listed);
+  const listed = Array.from(list.children, (row) => row.getAttribute("data-listed"));
   const same = reply.articles.every((/** @type {Article} */ article, at = 0) => JSON.stringify(article) === listed[at]);
   if (same && reply.total === found) showCount(reply);
   else await showArticles(0);
@@ -100,36 +90,20 @@ function showCount({ total, library_size }) {
 
 /** @param {Article} article */
 function item(article) {
-  // Only a web address becomes a link: an imported one may be `javascript:`.
-  const link = /^https?:\/\//i.test(article.url ?? "") ? URL.parse(article.url ?? "") : null;
   const title = article.title ?? "Untitled";
-  const name = link
-    ? Object.assign(element("a", "", title), { href: link.href, target: "_blank", rel: "noreferrer" })
-    : title;
   const added = new Date(article.added_at).toLocaleDateString(undefined, { dateStyle: "medium" });
-  const label = article.lean_name && `Your label: ${article.lean_name}`;
-  const facts = [link?.host ?? article.url, article.date, `${SOURCES[article.source]} ${added}`, label];
   const button = Object.assign(element("button", "", "Delete"), { ariaLabel: `Delete ${title}` });
   const row = element(
     "li",
     "",
-    element("div", "heading", element("h3", "", name), button),
-    element("p", "muted facts", facts.filter(Boolean).join(" · ")),
+    element("div", "heading", element("h3", "", headline(article)), button),
+    facts(article, `${SOURCES[article.source]} ${added}`),
     element("p", "", article.excerpt),
-    wholeText(article.id),
+    ...views(article.id),
   );
   row.dataset.listed = JSON.stringify(article);
   button.addEventListener("click", () => attempt(() => remove(`articles/${article.id}`, `Delete “${title}”?`, row)));
   return row;
-}
-
-/** @param {number} id */
-function wholeText(id) {
-  const text = element("div", "text");
-  const details = element("details", "", element("summary", "", "Whole text"), text);
-  const load = async () => void (text.textContent = (await request("GET", `/v1/library/articles/${id}`)).text);
-  details.addEventListener("toggle", () => details.open && attempt(load));
-  return details;
 }
 
 /**
@@ -143,14 +117,14 @@ async function remove(path, question, row) {
   const { deleted, corrections } = await request("DELETE", `/v1/library/${path}`);
   if (row) {
     const neighbour = row.nextElementSibling ?? row.previousElementSibling;
-    (neighbour?.querySelector("summary") ?? byId("articles-heading")).focus();
+    /** @type {HTMLElement} */ (neighbour?.querySelector(".views button") ?? byId("articles-heading")).focus();
     row.remove();
     showCount(await request("GET", `/v1/library/articles?${query}&limit=0`));
   } else {
     await search();
   }
   say(`Deleted ${counted(deleted)}${corrections ? ` and ${counted(corrections, "correction")}` : ""}.`);
-  await drawChart();
+  await Promise.all([showStoriesAfresh(), drawChart()]);
 }
 
 async function switchHistory() {
