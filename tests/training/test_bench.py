@@ -16,7 +16,7 @@ from prism_train.bench.processes import Checkout, peak_megabytes, resident_megab
 
 
 def article(title, *sentences):
-    return {"title": title, "text": " ".join([*sentences, f"{title} said {'so ' * 1000}on."])}
+    return {"title": title, "text": " ".join([*sentences, *(f"Item {title}{number} passed." for number in range(330))])}
 
 
 def test_no_measured_sentence_can_come_from_a_cache():
