@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from math import ceil
+from operator import contains
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -17,6 +18,7 @@ from prism_local.inputs.lean import lean_name
 from prism_local.report import Sentence
 from prism_local.stories import shares, words
 from prism_local.stories.entries import OWN_FILE
+from prism_local.stories.groups import MAX_ONE_BY_ONE
 from prism_local.stories.report import ComparedArticle, ComparedGroup, Excerpt, StoryReport, Voice
 
 STYLES = ("page.css", "handout.css")
@@ -43,7 +45,7 @@ class Room:
 
 
 ROOM = Room(words=6, sources=12, only=8, statements=5, marks=3)
-ROOM_OF_TWO = Room(words=3, sources=6, only=4, statements=2, marks=0)
+ROOM_OF_TWO = Room(words=3, sources=8, only=0, statements=2, marks=0)
 """What fits on two pages beside two articles of 500 words."""
 
 
@@ -63,7 +65,7 @@ def as_fragment(report: StoryReport) -> str:
             report=report,
             is_pair=is_pair,
             room=ROOM_OF_TWO if is_pair else ROOM,
-            one_by_one=all(len(group.articles) == 1 for group in report.groups) and len(report.groups) <= MAX_COLUMNS,
+            one_by_one=len(report.articles) == len(counted) == len(report.groups) <= MAX_ONE_BY_ONE,
             articles={article.number: article for article in report.articles},
             counted=counted,
             columns=_columns(report.groups),
@@ -158,7 +160,7 @@ def _templates() -> Environment:
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     filters = (_alike, _around, _clearest, _counted, _heard_in, _paragraphs, _pieces, lean_name)
     templates.filters |= {one.__name__.lstrip("_"): one for one in filters} | {"percent": "{:.0%}".format}
-    templates.tests["web_address"] = _is_web_address
+    templates.tests |= {"web_address": _is_web_address, "holds": contains}
     constants: dict[str, Any] = {"TYPES": TYPES, "STANCES": STANCES}
     templates.globals |= constants | {"TEXTS_FOR_INTERVAL": shares.MIN_TEXTS, "TEXTS_FOR_WORDS": words.MIN_TEXTS}
     return templates

@@ -18,7 +18,7 @@ NAME_CHARS = 5
 def voices(coverage: Coverage, sources: Mapping[Telling, Sequence[Source]]) -> list[Voice]:
     """The named sources, those that most texts hear first."""
     named = {telling: [source.name for source in sources[telling] if source.named] for telling in coverage.counted}
-    fullest = _fullest(name for names in named.values() for name in names)
+    fullest = fullest_names(name for names in named.values() for name in names)
     heard = defaultdict[str, dict[str, list[int]]](dict)
     for group in coverage.groups:
         for telling in group.counted:
@@ -33,24 +33,34 @@ def voices(coverage: Coverage, sources: Mapping[Telling, Sequence[Source]]) -> l
         """The model can miss that somebody is quoted, so the name itself must be missing from the other groups."""
         group, *more = heard[name]
         others = (words for other, articles in printed.items() if other != group for words in articles)
+        if more or group not in printed or name.isupper():  # Another article may spell initials out.
+            return None
         forms = _forms(name)
-        return None if more or group not in printed or any(f <= words for words in others for f in forms) else group
+        return None if any(form <= words for words in others for form in forms) else group
 
     ranked = sorted(heard, key=lambda name: -sum(map(len, heard[name].values())))
     return [Voice(name, heard[name], only(name)) for name in ranked]
 
 
-def _fullest(names: Iterable[str]) -> dict[str, str]:
-    """One name for "Lee", "Ann Lee" and "Ann B. Lee", unless there is a Tom Lee too."""
-    keys, people = {}, defaultdict(set)
+def fullest_names(names: Iterable[str]) -> dict[str, str]:
+    """One name for "Lee", "Ann Lee" and "Ann B. Lee", unless there is a Tom Lee too. The same goes for initials."""
+    keys, meant = {}, defaultdict(set)
     for name in names:
-        words = name.casefold().removeprefix("the ").split()
-        keys[name] = (words[0], words[-1]) if _is_person(name) else tuple(words)
         if _is_person(name):
-            people[words[-1],].add(keys[name])
-    keys = {name: min(people[key]) if len(people.get(key, ())) == 1 else key for name, key in keys.items()}
+            words = name.casefold().split()
+            keys[name], short = (words[0], words[-1]), words[-1]
+        else:
+            starts = _starts(name)
+            keys[name], short = tuple(starts) if starts[1:] else (name.casefold(),), _initials(starts)
+        if len(keys[name]) > 1:
+            meant[short,].add(keys[name])
+    keys = {name: min(meant[key]) if len(meant.get(key, ())) == 1 else key for name, key in keys.items()}
     shown = {keys[name]: name for name in sorted(keys, key=len)}
     return {name: shown[key] for name, key in keys.items()}
+
+
+def _initials(words: Sequence[str]) -> str:
+    return "".join(word[0] for word in words)
 
 
 def _is_person(name: str) -> bool:
@@ -61,7 +71,7 @@ def _is_person(name: str) -> bool:
 def _forms(name: str) -> list[set[str]]:
     """The sets of words by which an article may name the source: a person's surname, or all of it, or its initials."""
     words = _starts(name)
-    initials = "".join(word[0] for word in words)[:NAME_CHARS]
+    initials = _initials(words)[:NAME_CHARS]
     return [set(words[-1:] if _is_person(name) else words), *([{initials}] if len(initials) > 1 else [])]
 
 

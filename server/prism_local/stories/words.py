@@ -45,6 +45,11 @@ class _Seen:
     telling: Telling
     index: int
 
+    @property
+    def opens(self) -> bool:
+        """Whether its capital may be a name's, as much as the sentence's."""
+        return not _is_plain(self.written.split()[0])
+
 
 class _Usage:
     """Where a group's texts use each word and each pair of words."""
@@ -66,7 +71,7 @@ class _Usage:
 
     def writers(self, term: str) -> int:
         """Outlets, unless the group is one: what only one outlet prints may be its furniture."""
-        tellings = {seen.telling for seen in self.seen[term]}
+        tellings = {seen.telling for seen in self.seen[term] if not seen.opens}
         return len({telling.publisher for telling in tellings} if self.group.kind == "lean" else tellings)
 
 
@@ -102,10 +107,12 @@ def _own_phrases(telling: Telling, index: int) -> Iterator[str]:
     """The writer's words and pairs of words. Leaving out every name leaves out all outlets' names, known or not."""
     start, end, _ = telling.document.segments[index]
     text = telling.document.text
+    every = list(_WORD.finditer(text, start, end))
+    opening = every[0] if every[1:] and every[1][0].islower() else None
     words = [
         word
-        for word in _WORD.finditer(text, start, end)
-        if not telling.document.quoted[word.start()] and _is_plain(word[0])
+        for word in every
+        if not telling.document.quoted[word.start()] and _is_plain(word[0].lower() if word is opening else word[0])
     ]
     yield from (word[0] for word in words)
     yield from (f"{one[0]} {other[0]}" for one, other in pairwise(words) if text[one.end() : other.start()] == " ")
@@ -126,7 +133,10 @@ def _avoids(other: _Usage, usage: _Usage, term: str, wholly: bool) -> bool:
     def rates(one: _Usage) -> np.ndarray:
         return np.array([one.counts[term] / one.total, len(one.use(term).articles) / len(one.group.counted)])
 
-    return other.total > 0 and bool((rates(other) <= (0 if wholly else AVOIDS) * rates(usage)).all())
+    if wholly:  # A reader who has the text at hand would find the word in a quotation or a name too.
+        printed = " ".join(line.text for line in other.group.counted[0].document.lines)
+        return other.total > 0 and not re.search(rf"\b{re.escape(term)}s?\b", " ".join(printed.lower().split()))
+    return other.total > 0 and bool((rates(other) <= AVOIDS * rates(usage)).all())
 
 
 def _z(usage: _Usage, others: Sequence[_Usage], term: str, uses: int, words: int) -> float:
@@ -138,7 +148,7 @@ def _z(usage: _Usage, others: Sequence[_Usage], term: str, uses: int, words: int
 
 
 def _word(places: Sequence[_Seen], group: str, avoided_by: list[str], z: float, uses: dict[str, Use]) -> Word:
-    written = Counter(seen.written for seen in places).most_common(1)[0][0]
+    written = Counter(seen.written for seen in places if not seen.opens).most_common(1)[0][0]
     examples = [seen.telling.excerpt(seen.index) for seen in places if seen.written == written]
     example = min(examples, key=lambda one: abs(len(one.text) - 120))
     return Word(written, group, avoided_by, round(z, 2), uses, example)

@@ -17,6 +17,7 @@ from prism_local.stories.handout import as_file
 from prism_local.stories.shares import pooled_share
 from prism_local.stories.spreadsheet import as_csv
 from prism_local.stories.tellings import without_headline
+from prism_local.stories.voices import fullest_names
 from support.stories import FARES, GERMAN, LOADED, RECIPE
 
 ARTICLES = [NewArticle(**one | {"lean": -1.0 if one["lean"] == "left" else 1.0}) for one in FARES]
@@ -65,6 +66,22 @@ def test_a_source_is_one_groups_alone_only_if_no_other_names_it(report):
     assert voices["Ann Okoro"].only is None
 
 
+def test_a_source_has_one_name_unless_two_could_be_meant():
+    names = [
+        "Lee",
+        "Ann Lee",
+        "Ann B. Lee",
+        "AP",
+        "Associated Press",
+        "Ray",
+        "Tom Ray",
+        "Sue Ray",
+        "House",
+        "White House",
+    ]
+    assert set(fullest_names(names).values()) == {"Ann B. Lee", *names[4:]}
+
+
 def test_a_statement_is_withdrawn_when_the_other_group_has_it_in_other_words(analyzer, report):
     (statement,) = report.statements
     assert (statement.group, statement.missing_from) == ("Left", ["Right"])
@@ -88,6 +105,13 @@ def test_a_reprint_counts_once_and_for_no_side_if_both_printed_it(analyzer):
     assert [one.reprint_of for one in report.articles[6:]] == [1, 2, 3]
     assert report.words is None and report.statements == []
     assert "reprint of 2" in page_of(report).select_one(".headlines").text
+
+
+def test_two_printings_of_one_text_are_shown_and_said_to_be_one(analyzer):
+    report = report_on(analyzer, [ARTICLES[0], replace(ARTICLES[0], url="https://b.example/", lean=1.0)])
+    page = page_of(report)
+    assert "printings of one text" in page.select_one(".warning").text and len(page.select(".texts .text")) == 2
+    assert report.words is None and report.statements is None and not any(one.only for one in report.sources)
 
 
 def test_the_users_lean_wins_and_an_unrated_outlet_is_its_own_group(analyzer):

@@ -138,6 +138,12 @@ def test_library_articles_are_chosen_from_a_menu_or_named_by_a_link(stored, page
         page.get_by_role("status").get_by_text(message).wait_for()
 
 
+def test_a_story_of_the_library_is_compared_whole(stored, live_server):
+    (story,) = live_server.request("GET", "/v1/library/stories")[1]["stories"]
+    report = live_server.request("POST", "/v1/compare", {"story": story["id"]})[1]["report"]
+    assert [article["id"] for article in report["articles"]] == [f"Library article {id}" for id in stored]
+
+
 @pytest.mark.parametrize(
     ("body", "status", "message"),
     [
