@@ -21,7 +21,7 @@ KEY = ("sentences", "missing_from")
 
 def statement_figures(analyzer: Analyzer, data: Path) -> Blocks:
     labels = {tuple(row[name] for name in KEY): row["true"] == "yes" for row in read_labels("stories/statements.tsv")}
-    found = defaultdict(list)
+    found = defaultdict[str, list[bool | None]](list)
     for kind, coverage in comparisons(analyzer, data):
         found[kind] += [labels.get(label_key(one, coverage)) for one in one_sided_statements(coverage) or ()]
     found["All"] = [verdict for verdicts in found.values() for verdict in verdicts]

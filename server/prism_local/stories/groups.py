@@ -59,7 +59,7 @@ class Coverage:
 
 def sort_coverage(tellings: Sequence[Telling]) -> Coverage:
     originals, sorted_ = _originals(tellings), _sorted(tellings)
-    printers = defaultdict(set)
+    printers = defaultdict[Telling, set[tuple[Kind, str]]](set)
     for key, members in sorted_.items():
         for telling in members:
             # A portal with no rating does not take a text from the one lean that printed it.

@@ -1,4 +1,4 @@
-"""The story report as HTML. The Compare page shows the very markup that the file holds."""
+"""The story report as HTML. One template makes both the file and what the Compare page shows."""
 
 import base64
 import hashlib
@@ -12,6 +12,7 @@ from math import ceil
 from operator import contains
 from typing import Any
 
+import lxml.html
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from prism_local.inputs.lean import lean_name
@@ -56,7 +57,17 @@ class Column:
     """One, but for the last few outlets, which share a column."""
 
 
-def as_fragment(report: StoryReport) -> str:
+def as_nodes(report: StoryReport) -> list[Any]:
+    """For the page, which parses no markup. An element is its tag, its attributes and then its children."""
+    return _node(lxml.html.fragment_fromstring(_fragment(report).strip()))
+
+
+def _node(element: lxml.html.HtmlElement) -> list[Any]:
+    children = [element.text, *(part for child in element for part in (_node(child), child.tail))]
+    return [element.tag, dict(element.attrib), *filter(None, children)]
+
+
+def _fragment(report: StoryReport) -> str:
     is_pair, counted = len(report.articles) == 2, [article for article in report.articles if article.counted_in]
     return (
         _templates()
@@ -81,7 +92,7 @@ def as_file(report: StoryReport) -> str:
     digest = base64.b64encode(hashlib.sha256(styles.encode()).digest()).decode()
     template = _templates().get_template("file.html")
     return template.render(
-        title=report.title, own_file=OWN_FILE, styles=styles, digest=digest, fragment=as_fragment(report)
+        title=report.title, own_file=OWN_FILE, styles=styles, digest=digest, fragment=_fragment(report)
     )
 
 

@@ -14,6 +14,8 @@ from prism_local.stories.tellings import Telling
 NAME_CHARS = 5
 """Outlets spell a name in several ways, so only its start is looked for."""
 
+_Key = tuple[str, ...]
+
 
 def voices(coverage: Coverage, sources: Mapping[Telling, Sequence[Source]]) -> list[Voice]:
     """The named sources, those that most texts hear first."""
@@ -44,7 +46,7 @@ def voices(coverage: Coverage, sources: Mapping[Telling, Sequence[Source]]) -> l
 
 def fullest_names(names: Iterable[str]) -> dict[str, str]:
     """One name for "Lee", "Ann Lee" and "Ann B. Lee", unless there is a Tom Lee too. The same goes for initials."""
-    keys, meant = {}, defaultdict(set)
+    keys, meant = dict[str, _Key](), defaultdict[_Key, set[_Key]](set)
     for name in names:
         if _is_person(name):
             words = name.casefold().split()

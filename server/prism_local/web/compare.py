@@ -16,7 +16,7 @@ from prism_local.library.stories import story_articles
 from prism_local.stories.analysis import analyse, check_count
 from prism_local.stories.comparing import compare
 from prism_local.stories.entries import Gathered, check_most
-from prism_local.stories.handout import as_file, as_fragment
+from prism_local.stories.handout import as_file, as_nodes
 from prism_local.stories.spreadsheet import as_csv
 from prism_local.web.refusals import Refusal
 from prism_local.web.service import Service
@@ -58,7 +58,7 @@ def routes(service: Service, port: int) -> Blueprint:
         check_count(given := _gather(sent))
         # A turn for each article, so that a long story keeps nobody waiting, and ends when its client goes.
         report = compare(analyse(service.current(), given, sent.sensitivity, service.turn))
-        rendered = {"fragment": as_fragment(report), "html": as_file(report), "csv": as_csv(report)}
+        rendered = {"nodes": as_nodes(report), "html": as_file(report), "csv": as_csv(report)}
         return {"report": report.to_dict(), **rendered}
 
     return blueprint

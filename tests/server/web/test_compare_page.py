@@ -61,6 +61,7 @@ def test_two_texts_stand_side_by_side_and_the_saved_file_is_the_same_report(page
     expect(page.locator(".warning")).to_contain_text("different stories")
     expect(page.locator(".sides td.side")).to_have_text([re.compile("Leans left"), "No side"])
 
+    assert page.locator(".sides rect").first.bounding_box()["width"] > 0
     shown = page.locator(".handout").inner_html()
     for format in ("JSON", "CSV", "HTML"):
         with page.expect_download() as download:

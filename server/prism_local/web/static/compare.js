@@ -7,12 +7,16 @@ import { byId, element } from "./elements.js";
 import { sensitivityMenu } from "./sensitivity.js";
 import { openPage, say, sayFailure } from "./shell.js";
 
-/** @typedef {{report: object, fragment: string, html: string, csv: string}} Reply */
+/**
+ * @typedef {[string, Record<string, string>, ...any[]]} Tree A tag, its attributes, and its texts and trees.
+ * @typedef {{report: object, nodes: Tree, html: string, csv: string}} Reply
+ */
 
 const LETTERS = ["A", "B"];
 const SAMPLES = ["sample.txt", "sample-other.txt"];
 const SAMPLE_OUTLET = "Invented sample";
 const LISTED_ARTICLES = 200;
+const SVG = "http://www.w3.org/2000/svg";
 const FILE_TYPES = { html: "text/html", csv: "text/csv", json: "application/json" };
 
 const texts = LETTERS.map((letter) => /** @type {HTMLTextAreaElement} */ (byId(`text-${letter}`)));
@@ -21,8 +25,6 @@ const menus = LETTERS.map((letter) => /** @type {HTMLSelectElement} */ (byId(`st
 const sensitivity = sensitivityMenu();
 const query = new URLSearchParams(location.search);
 const isLinked = query.has("story") || query.has("articles");
-// The only markup that any page parses: the server's own template, in which an article's text is escaped.
-const policy = Reflect.get(window, "trustedTypes")?.createPolicy("report", { createHTML: String });
 let pending = new AbortController();
 let linkIsDue = isLinked;
 /** @type {Reply | null} */
@@ -72,10 +74,21 @@ function chosen(letter, side) {
 /** @param {Reply} reply */
 function show(reply) {
   shown = reply;
-  byId("report").innerHTML = policy?.createHTML(reply.fragment) ?? reply.fragment;
+  byId("report").replaceChildren(build(reply.nodes));
   byId("result").hidden = false;
   say("");
   byId("status").scrollIntoView({ block: "start" });
+}
+
+/**
+ * @param {Tree} tree
+ * @param {string | null} [outer] The namespace of its parent.
+ */
+function build([tag, attributes, ...children], outer = document.body.namespaceURI) {
+  const node = document.createElementNS(tag === "svg" ? SVG : outer, tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children.map((child) => (typeof child === "string" ? child : build(child, node.namespaceURI))));
+  return node;
 }
 
 /** @param {keyof FILE_TYPES} format */
