@@ -5,6 +5,7 @@ import re
 from itertools import cycle
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect, sync_playwright
 
 from support.stories import FARES, GERMAN, LOADED, RECIPE
@@ -62,7 +63,7 @@ def test_two_texts_stand_side_by_side_and_the_saved_file_is_the_same_report(page
     expect(page.locator(".sides td.side")).to_have_text([re.compile("Leans left"), "No side"])
 
     assert page.locator(".sides rect").first.bounding_box()["width"] > 0
-    shown = page.locator(".handout").inner_html()
+    shown = BeautifulSoup(page.locator(".handout").inner_html(), "html.parser")
     for format in ("JSON", "CSV", "HTML"):
         with page.expect_download() as download:
             page.get_by_role("button", name=f"Save as {format}").click()
@@ -70,7 +71,7 @@ def test_two_texts_stand_side_by_side_and_the_saved_file_is_the_same_report(page
     assert len(json.loads((tmp_path / "story.json").read_bytes())["articles"]) == 2
     assert (tmp_path / "story.csv").read_bytes().startswith("\ufeffnumber,id,".encode())
     page.goto((tmp_path / "story.html").as_uri())
-    assert page.locator(".handout").inner_html() == shown
+    assert BeautifulSoup(page.locator(".handout").inner_html(), "html.parser") == shown
     expect(page.locator(".texts")).to_have_css("display", "grid")
 
 
