@@ -32,9 +32,10 @@ def encoded(analyzer, monkeypatch):
     """The sentences that reach the encoder from now on, starting with an empty cache."""
     from prism_models.runtime.memo import Memo
 
-    seen, hierbias = [], analyzer.hierbias
-    monkeypatch.setattr(hierbias, "encode", Memo(lambda texts: seen.extend(texts) or hierbias._encode(texts), 1000))
-    monkeypatch.setattr(analyzer, "_reports", analyzer.with_pack(analyzer.pack)._reports)
+    seen, encode = [], analyzer.hierbias.encode
+    monkeypatch.setattr(analyzer.hierbias, "encode", Memo(lambda texts: seen.extend(texts) or encode(texts), 1000))
+    for name in ("_reports", "_readings"):
+        monkeypatch.setattr(analyzer, name, Memo(getattr(analyzer, name)._compute, 10))
     return seen
 
 

@@ -33,6 +33,14 @@ def test_the_headline_that_the_page_shows_is_marked(browser, script, title, head
     browser.wait_for_text("This headline passes judgement with “disastrous”", ".card")
 
 
+def test_a_rewritten_headline_is_read_again(browser, script):
+    script.marks = [("disastrous", "loaded_language")]
+    page = browser.open(f"<article><h1>Council to vote on bridge</h1>{BODY}</article>")
+    browser.analyze()
+    page.evaluate("(text) => document.querySelector('h1').textContent = text", HEADLINE)
+    browser.wait_for_mark(HEADLINE)
+
+
 def test_the_first_screen_is_marked_before_the_rest_is_read_and_stays_so(browser, script):
     may_go_on = threading.Event()
     script.answer = lambda request: ("first" in request or may_go_on.wait(60)) and script.analyze(request)

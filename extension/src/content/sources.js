@@ -63,7 +63,8 @@ var ArticleSource = class {
     if (!captured) return null;
     const { page, onScreen, paragraphs, roots, story } = captured;
     this.roots = roots;
-    if (onlyIfNew && story === this.story && paragraphs.every(({ folded }) => this.#known.has(folded))) return null;
+    const isSameStory = story === this.story && page.title === this.#sent?.page.title;
+    if (onlyIfNew && isSameStory && paragraphs.every(({ folded }) => this.#known.has(folded))) return null;
     this.#sent = captured;
     const reports = [await ask({ ...page, first: onOpening && onScreen })];
     if (!Reported.isWhole(reports[0])) {
