@@ -107,6 +107,25 @@ def test_other_perspectives_are_shown_where_the_page_cannot_read_them(either, se
     assert "extension:" not in json.dumps(either.evaluate("() => performance.getEntries().map((entry) => entry.name)"))
 
 
+def test_other_perspectives_open_the_story_report_and_no_other_address(browser, server):
+    browser.configure(server.port, server.token)
+    texts = {
+        "foxnews.com": "The Alder Falls council votes this week on a $16 minimum wage, up from $12, for local workers.",
+        "msnbc.com": "Workers in Alder Falls may get a raise, as its council weighs lifting the minimum wage to $16.",
+    }
+    for host, text in texts.items():
+        article = {"title": "Alder Falls to vote on its minimum wage", "url": f"https://{host}/wage", "text": text}
+        server.call("POST", "/v1/library/articles", article)
+    page = browser.open(page_source("column"))
+    browser.analyze()
+    browser.press(".library [aria-expanded]")
+    assert "Fox News: right (" in browser.wait_for(lambda: browser.in_perspectives("() => document.body?.innerText"))
+    assert browser.in_perspectives("() => chrome.runtime.sendMessage({kind: 'report', path: '@a.test/'})") is False
+    with browser.context.expect_page() as opened:
+        page.frames[1].get_by_role("button", name="Open the story report").click()
+    opened.value.wait_for_url(f"http://127.0.0.1:{server.port}/compare?story=1")
+
+
 def test_always_on_this_site_marks_quietly_until_it_is_switched_off(either, server, site):
     site.html = published("/story", page_source("column"))
     either.open_tab(f"{site.url}/story?first")
