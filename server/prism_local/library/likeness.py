@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import islice
 from statistics import fmean
 from typing import NamedTuple
 
@@ -104,6 +105,7 @@ class Neighbourhood:
         # Articles beyond the neighbours go unseen, and may be as near as the last of them.
         self._unseen = max(neighbours[-1].cosine, 0.0) if len(neighbours) >= NEIGHBOURS else 0.0
         self._rivals = [(resemblance(near.cosine, own, near.traits), near.story) for near in neighbours]
+        self._rivals.sort(key=lambda rival: -rival[0])
         self._stories = defaultdict(list)
         for near in neighbours:
             if near.story is not None:
@@ -114,7 +116,8 @@ class Neighbourhood:
 
         So a column on a crowded subject needs a closer match than the report of an event that is like no other.
         """
-        rivals = [alike for alike, its in self._rivals if its is None or its != story] + [self._unseen] * RIVALS
+        outside = (alike for alike, its in self._rivals if its is None or its != story)
+        rivals = [*islice(outside, RIVALS), *[self._unseen] * RIVALS]
         return LEAST_BAR + RIVALS_WEIGHT * max(fmean(sorted(rivals)[-RIVALS:]) - USUAL_RIVAL, 0.0)
 
     def story(self) -> int | None:
