@@ -108,7 +108,7 @@ def story_figures(embedder: Embedder, data: Path) -> Blocks:
     labels = read_labels(f"stories/pairs-{TEST_MONTH}.tsv")
     right = [row["same_story"] == "yes" for row in labels if found[row["first"]] == found[row["second"]]]
     tuned = {row["id"]: row["story"] for row in read_labels(f"stories/stories-{TUNING_MONTH}.tsv")}
-    rows = [
+    rows: list[list[object]] = [
         [f"{name}, dated by the day they were collected", *pair_scores(grouped(recent), true)],
         ["The same, with only the dates in their addresses", *pair_scores(grouped(recent, dated=False), true)],
         [f"{len(found)} AllSides articles of {TEST_MONTH}, model-labelled", share_with_interval(right), ""],
