@@ -130,7 +130,8 @@ class Analyzer:
 
     def _many(self, texts: Iterator[str], sensitivity: str) -> Iterator[Report]:
         while group := list(islice(texts, GROUP_TEXTS)):
-            self.prepare([Given(text) for text in group])
+            with suppress(*TEXT_FAULTS):  # The text that caused it fails again below, by itself.
+                self.prepare([Given(text) for text in group])
             for text in group:
                 try:
                     yield self.analyze(text, sensitivity=sensitivity)
@@ -147,7 +148,7 @@ class Analyzer:
                     room -= len(given.text)
         self.hierbias.encode([line.text for document in documents.values() for line in document.lines])
         read = self._readings([(given, None) for given in documents])
-        self.second_reading.judge([reading for one in read for reading in to_judge(one)])
+        self.second_reading.judge([candidate for one in read for candidate in to_judge(one)])
         self.finder.embed([reading.line.text for one in read for reading in one.article])
 
     def failure(self, cause: Exception, sensitivity: str) -> Report:

@@ -15,6 +15,7 @@ from prism_train.backbone import Backbone
 from prism_train.cli import main
 from prism_train.data.sentences import Labelled
 from prism_train.evaluate import fill_blocks
+from prism_train.headlines import headline_figures
 from prism_train.hierbias.losses import BiasHeads, Window
 from prism_train.hierbias.model import HierBiasModel
 from prism_train.prism.retrieval import load_examples
@@ -108,3 +109,10 @@ def test_swapping_exchanges_the_camps_and_moves_offsets_with_the_text():
 def test_only_measured_blocks_of_the_docs_are_replaced():
     page = "<!-- a -->\nold\n<!-- /a -->\ntext\n<!-- b -->\nkept\n<!-- /b -->"
     assert fill_blocks(page, {"a": "new"}) == page.replace("old", "new")
+
+
+def test_the_readmes_figures_are_those_of_the_model_cards():
+    cards = "".join(path.read_text("utf-8") for path in SHIPPED.glob("*/README.md"))
+    headlines = headline_figures(dict(re.findall(r"(?s)<!-- ([\w-]+) -->(.*?)<!-- /\1 -->", cards)))
+    readme = (Path(__file__).parents[2] / "README.md").read_text("utf-8")
+    assert len(headlines) == 3 and fill_blocks(readme, headlines) == readme

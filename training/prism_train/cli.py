@@ -14,8 +14,8 @@ PATH = click.Path(path_type=Path)
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EVALUATIONS = (
-    "bias", "ablations", "topics", "stance", "experiments", "stories", "perspectives", "statements", "search",
-    "placing", "mining",
+    "bias", "ablations", "topics", "stance", "outlets", "experiments", "stories", "perspectives", "statements",
+    "search", "placing", "mining",
 )  # fmt: skip
 data_option = click.option("--data", type=PATH, default="data", envvar="PRISM_TRAIN_DATA", help="The data folder.")
 
@@ -151,8 +151,13 @@ def export(checkpoint: Path, out: Path) -> None:
 @click.option("--models", type=FOLDER, help="Exported models to measure, if not the shipped ones.")
 @click.option("--out", type=PATH, default="runs/evaluation", help="Where the figures go.")
 @click.option("--publish", is_flag=True, help="Also write them into the checkout's docs and model cards.")
-def evaluate(parts: tuple[str, ...], data: Path, models: Path | None, out: Path, publish: bool) -> None:
+@click.option(
+    "--per-outlet", type=click.IntRange(5), default=100, help="Articles of each test outlet, where they serve."
+)
+def evaluate(
+    parts: tuple[str, ...], data: Path, models: Path | None, out: Path, publish: bool, per_outlet: int
+) -> None:
     """Measure the int8 models on the test sets. With no PARTS, measure everything."""
     from prism_train.evaluate import evaluate_models
 
-    evaluate_models(parts, data, models, out, publish)
+    evaluate_models(parts, data, models, out, publish, per_outlet)

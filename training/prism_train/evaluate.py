@@ -8,10 +8,12 @@ from prism_local import Analyzer
 from prism_models.errors import PrismError
 from prism_models.runtime.checkpoint import SHIPPED
 from prism_train.bench.search import placing_figures, search_figures
+from prism_train.data.allsides import sample_articles
 from prism_train.figures import Blocks
+from prism_train.headlines import headline_figures
 from prism_train.hierbias.ablations import ablation_figures
 from prism_train.hierbias.evaluate import bias_figures
-from prism_train.prism.evaluate import stance_figures
+from prism_train.prism.evaluate import outlet_figures, stance_figures
 from prism_train.prism.evaluate_mining import mining_figures
 from prism_train.prism.evaluate_topics import topic_figures
 from prism_train.prism.experiments import experiment_figures
@@ -22,7 +24,9 @@ from prism_train.statements import statement_figures
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: Path, publish: bool) -> None:
+def evaluate_models(
+    parts: Sequence[str], data: Path, models: Path | None, out: Path, publish: bool, per_outlet: int
+) -> None:
     if publish and (models or not DOCS.is_dir()):
         raise PrismError("--publish is for the shipped models, in a checkout. Use --out instead.")
     images = DOCS / "images" if publish else out
@@ -33,7 +37,8 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         "ablations": lambda: ablation_figures(data),
         "topics": lambda: topic_figures(analyzer, data),
         "stance": lambda: stance_figures(analyzer, data),
-        "experiments": lambda: experiment_figures(analyzer, data),
+        "outlets": lambda: outlet_figures(analyzer, sample_articles(data, "test", per_outlet)),
+        "experiments": lambda: experiment_figures(analyzer, data, per_outlet),
         "stories": lambda: story_figures(analyzer.embedder, data),
         "perspectives": lambda: perspective_figures(analyzer.embedder, data),
         "statements": lambda: statement_figures(analyzer, data),
@@ -48,7 +53,7 @@ def evaluate_models(parts: Sequence[str], data: Path, models: Path | None, out: 
         (out / f"{part}.md").write_text(text, "utf-8")
         if publish:
             for page in [*DOCS.glob("*.md"), *SHIPPED.glob("*/README.md"), DOCS.parent / "README.md"]:
-                page.write_text(fill_blocks(page.read_text("utf-8"), blocks), "utf-8")
+                page.write_text(fill_blocks(page.read_text("utf-8"), blocks | headline_figures(blocks)), "utf-8")
 
 
 def fill_blocks(page: str, blocks: Blocks) -> str:

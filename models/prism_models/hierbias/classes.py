@@ -2,6 +2,7 @@
 
 TYPES = ("loaded_language", "framing", "informational", "source_restriction")
 """The type head's classes. It has a fifth, for no bias."""
+WEAK_SOURCING = TYPES.index("source_restriction")
 VOICES = ("writer", "quoted", "reported")
 ROLES = ("loaded", "informational", "source", "cue", "content")
 """What a word may be part of: either kind of bias, or an attribution as PolNeAR marks them."""

@@ -23,11 +23,11 @@ _ABBREVIATED = {
     "congresswoman": "rep",
 }
 _BODIES = frozenset(
-    """administration agency army assembly association authority bank board bureau campaign caucus center centre church
-    coalition college commission committee company congress corporation council court department federation forces
-    foundation fund government group hospital house inc institute journal league legislature military ministry nations
-    network news office organisation organization parliament party police post press senate service society times union
-    university""".split()
+    """administration agency aid army assembly association authority bank board bureau campaign caucus center centre
+    church coalition college commission committee company congress corporation council court department federation
+    forces foundation fund government group hospital house inc institute journal league legislature military ministry
+    nations network news office organisation organization parliament party police post press senate service society
+    times union university""".split()
 )
 _UNNAMED_PEOPLE = frozenset("aide diplomat insider lawmaker official person people resident source witness".split())
 _DOCUMENTS = frozenset(
@@ -46,7 +46,7 @@ _CAPITAL = r"(?:(?:al|el|Al|El)-)?[A-ZÀ-ÖØ-ÞĀ-Ž](?:[\w&-]|\.(?=\w)|['’](
 _WORD = rf"(?:(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|Col|Sgt|Capt|Rev|St|[A-Z]|U\.[A-Z])\.|{_CAPITAL})"
 _PARTICLE = r"(?:de|del|van|von|der|bin|al|la|da) "
 _RUN = re.compile(rf"(?<![\w-]){_WORD}(?: (?:{_PARTICLE})*{_WORD})*")
-_LONG_NAME = re.compile(rf"{_RUN.pattern}(?: (?:of|for|on|and)(?: the)? {_RUN.pattern})*")
+_LONG_NAME = re.compile(rf"{_RUN.pattern}(?: (?:of|for|on|to|and)(?: the)? {_RUN.pattern})*")
 _AFTER_HEAD = re.compile(
     r"(?: (?:[a-z]+ed|given|seen|sent|shown))? (?:of|for|at|in|on|with|from|to|by|[A-Z][a-z]{2,5}day)\b"
     r"| (?:who|that|which|familiar|close|and)\b|,| ?[(\[]| [–—-]+ "

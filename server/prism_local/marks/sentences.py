@@ -9,9 +9,9 @@ from prism_local.marks.speakers import Speaker, find_speakers, heard, source_phr
 from prism_local.marks.words import Phrase, phrases
 from prism_local.report import Sentence, Source, Span
 from prism_local.text.document import Document, ReadDocument
-from prism_models.hierbias.classes import TYPES
+from prism_models.hierbias.classes import TYPES, WEAK_SOURCING
 from prism_models.hierbias.model import Reading
-from prism_models.hierbias.second import Bias, Calibration, SecondReading
+from prism_models.hierbias.second import Bias, Calibration, Candidate, SecondReading
 from prism_models.runtime.wording import word_spans
 
 
@@ -25,9 +25,7 @@ class Marks:
 def mark(read: ReadDocument, second: SecondReading, sensitivity: str) -> Marks:
     document, calibration = read.document, second.calibration
     judged = to_judge(read)
-    biases = {
-        r.line.number: bias for r, bias in zip(judged, second.judge(judged, len(document.lines) == 1), strict=True)
-    }
+    biases = {own.reading.line.number: bias for own, bias in zip(judged, second.judge(judged), strict=True)}
 
     def sentences(
         part: Document, readings: Sequence[Reading], in_article: Sequence[bool]
@@ -48,9 +46,18 @@ def mark(read: ReadDocument, second: SecondReading, sensitivity: str) -> Marks:
     return Marks(headline, body, heard(speakers))
 
 
-def to_judge(read: ReadDocument) -> list[Reading]:
+def to_judge(read: ReadDocument) -> list[Candidate]:
     """The article's own lines. A rule or a row of figures has no words to be biased with."""
-    return [reading for reading in read.article if any(map(str.isalpha, reading.line.text))]
+    candidates, document = [], read.document
+    for reading in read.article:
+        if any(map(str.isalpha, reading.line.text)):
+            part, index = (document, reading.line.number - 1) if reading.line.number else (document.headline, 0)
+            assert part
+            share = part.quoted_share(*part.segments[index][:2])
+            candidates.append(
+                Candidate(reading, share < 1, share > 0 or reading.voice != "writer", len(document.lines) == 1)
+            )
+    return candidates
 
 
 def _voice(document: Document, index: int, reading: Reading) -> str:
@@ -72,14 +79,12 @@ class _Line:
         start, end, _ = self.document.segments[self.index]
         text, threshold = self.document.text[start:end], calibration.thresholds[sensitivity]
         quoted = self.document.quoted[[start + first for first, _ in word_spans(text)]]
-        own = round(bias.own, 4) if bias and not quoted.all() else 0.0
-        others = round(bias.others, 4) if bias and (self.voice != "writer" or quoted.any()) else 0.0
-        voice, kind, words = self.voice, None, []
-        if flagged := max(own, others) >= threshold:
+        probability, voice, kind, words = round(bias.probability, 4) if bias else 0.0, self.voice, None, []
+        if flagged := probability >= threshold:
             assert bias
-            kind = self._type(bias, calibration, own >= threshold)
+            kind = self._type(bias, calibration)
             chances = bias.logits.role("informational" if kind == "informational" else "loaded")
-            if own >= threshold:
+            if bias.is_own:
                 voice = "writer"
                 # Words in quotation marks are the writer's only as scare quotes, and then they are the worst.
                 chances = chances if quoted[chances.argmax()] else chances * ~quoted
@@ -88,16 +93,15 @@ class _Line:
             words = self._words(text, kind, chances, calibration.word_threshold)
         speaker = self.speaker.name if self.speaker and voice != "writer" else None
         return Sentence(
-            text, start, end, max(own, others), flagged, kind, [Span(start + a, start + b) for a, b in words],
+            text, start, end, probability, flagged, kind, [Span(start + a, start + b) for a, b in words],
             voice == "quoted", voice, speaker, self.in_article,
         )  # fmt: skip
 
-    def _type(self, bias: Bias, calibration: Calibration, is_own: bool) -> str:
+    def _type(self, bias: Bias, calibration: Calibration) -> str:
         """Weak sourcing is the writer's choice, and a claim with a named source does not have it."""
-        logits = bias.logits.types + calibration.type_offsets
-        if not is_own or self.speaker and self.speaker.named:
-            logits[TYPES.index("source_restriction")] = -np.inf
-        return TYPES[logits.argmax()]
+        if bias.is_own and bias.weak_sourcing > bias.probability / 2 and not (self.speaker and self.speaker.named):
+            return TYPES[WEAK_SOURCING]
+        return TYPES[(bias.logits.types[:WEAK_SOURCING] + calibration.type_offsets).argmax()]
 
     def _words(self, text: str, kind: str, chances: np.ndarray, threshold: float) -> list[Phrase]:
         if kind == "source_restriction":

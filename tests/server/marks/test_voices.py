@@ -79,6 +79,7 @@ def test_the_headline_is_marked_with_offsets_in_the_title(analyzer):
         ("a spokesman, Tom Ray,", Mention("person", "Tom Ray")),
         ("The Justice Department", Mention("body", "Justice Department")),
         ("people familiar with the matter", Mention("unnamed", "people familiar with the matter")),
+        ("the Committee to Protect Journalists", Mention("body", "Committee to Protect Journalists")),
         ("the senator", Mention("known", "senator")),
         ("She", Mention("pronoun", "she")),
         ("40 percent", None),

@@ -1,4 +1,4 @@
-"""Chooses HierBias's calibration and thresholds on validation data. They depend on the reader too."""
+"""Chooses HierBias's calibration on validation data. It depends on the reader too."""
 
 import itertools
 from collections.abc import Sequence
@@ -7,131 +7,108 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from tqdm import tqdm
 
-from prism_local import Analyzer, Sentence
-from prism_local.marks.sentences import mark
-from prism_local.text.document import ReadDocument
-from prism_models.hierbias.classes import TYPES
-from prism_models.hierbias.model import Logits, Reading
-from prism_models.hierbias.second import Calibration, SecondReading, features
+from prism_local import Analyzer
+from prism_local.marks.sentences import to_judge
+from prism_models.hierbias.classes import TYPES, WEAK_SOURCING
+from prism_models.hierbias.model import Logits
+from prism_models.hierbias.second import Calibration, Candidate, features
 from prism_models.runtime.wording import word_spans
 from prism_train.data.babe import load_babe
 from prism_train.data.basil import load_basil
 from prism_train.data.sentences import Document, Labelled, covered
 from prism_train.data.voices import load_voices
-from prism_train.figures import f1, precision
+from prism_train.figures import f1
+from prism_train.hierbias.losses import NEAR
 
-PRECISION = {"cautious": 0.9, "balanced": 0.8, "sensitive": 0.65}
-"""Each sensitivity takes the lowest threshold at which this share of its marks is the writer's bias, or near it."""
 SET_ASIDE = 0.006
-"""The share of articles' own sentences that may be taken for comments, teasers or appeals."""
-DOUBT = (0.2, 0.85)
+"""The most of articles' own sentences that may be taken for comments, teasers or appeals."""
+DOUBT = (0.28, 0.9)
 """Outside these, a second reading seldom changes a mark."""
+FITTED_FROM = 0.2
+"""The second reading's weights are fitted on the sentences above this, a few more than it will get."""
 GRID = np.round(np.arange(0.05, 0.96, 0.01), 2)
 
 
 class Case(NamedTuple):
     gold: Labelled
-    read: ReadDocument
-    index: int
-    """Of the sentence that serving split off in its place."""
-
-    @property
-    def reading(self) -> Reading:
-        return self.read.sentences[self.index]
+    candidate: Candidate
 
 
 def fit_bias_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
     second = analyzer.second_reading
     second.calibration = Calibration(in_article=0.0)
-    news, basil, alone = (cases(analyzer, load(data, "valid")) for load in (load_voices, load_basil, load_babe))
-    chances = [case.reading.in_article for case in news if case.gold.in_article]
-    in_article = round(min(float(np.quantile(chances, SET_ASIDE)), 0.5), 3)
-    news = [case for case in news if case.gold.biased is not None]
-    articles = news + basil
+    cases = [case for load in (load_voices, load_basil, load_babe) for case in _cases(analyzer, load(data, "valid"))]
+    chances = [case.candidate.reading.in_article for case in cases if case.gold.in_article and case.gold.voice]
+    cases = [case for case in cases if case.gold.biased is not None]
 
-    second.calibration = replace(second.calibration, first=_weights(articles, [None] * len(articles)))
-    doubtful = [case for case, bias in zip(articles, _biases(second, articles), strict=True) if bias >= DOUBT[0]]
-    weights = _weights(doubtful, second.read([case.reading for case in doubtful]))
-    second.calibration = replace(second.calibration, second=weights, doubt=[0.0, 1.0])
-    odds = logit(np.clip(_biases(second, alone), 1e-4, 1 - 1e-4))
-    slope_and_intercept = _fit(np.c_[odds, np.ones(len(odds))], [case.gold.biased for case in alone])
-    second.calibration = replace(second.calibration, doubt=list(DOUBT), alone=slope_and_intercept)
+    def above(floor: float) -> list[tuple[Case, Logits]]:
+        judged = zip(cases, second.judge([case.candidate for case in cases]), strict=True)
+        return [(case, bias.logits) for case, bias in judged if bias.probability >= floor]
 
-    thresholds = _thresholds(second, news)
-    flagged = [c for c, bias in zip(articles, _biases(second, articles), strict=True) if bias >= thresholds["balanced"]]
-    logits = [bias.logits for bias in second.judge([case.reading for case in flagged])]
+    second.calibration = replace(second.calibration, first=_weights(cases, [None] * len(cases)))
+    doubtful = [case for case, _ in above(FITTED_FROM)]
+    weights = _weights(doubtful, second.read([case.candidate.reading for case in doubtful]))
+    second.calibration = replace(second.calibration, second=weights, doubt=list(DOUBT))
+    flagged = above(second.calibration.thresholds["balanced"])
     return asdict(second.calibration) | {
-        "thresholds": thresholds,
-        "type_offsets": _type_offsets(flagged, logits),
-        "word_threshold": _word_threshold(flagged, logits),
-        "in_article": in_article,
+        "type_offsets": _type_offsets(flagged),
+        "word_threshold": _word_threshold(flagged),
+        "in_article": round(min(float(np.quantile(chances, SET_ASIDE)), 0.5), 3),
     }
 
 
-def cases(analyzer: Analyzer, documents: Sequence[Document]) -> list[Case]:
-    found = []
+def _cases(analyzer: Analyzer, documents: Sequence[Document]) -> list[Case]:
+    """Each labelled line, with the one that serving split off in its place."""
+    cases = []
     for document in tqdm(documents, "Reading", leave=False, disable=None):
-        if labelled := [s for s in document.sentences if s.biased is not None or s.in_article is not None]:
-            read = analyzer.read(document.text, document.title)
-            starts, ends, _ = np.array(read.document.segments).T
-            overlaps = (np.minimum(ends, s.start + len(s.text)) - np.maximum(starts, s.start) for s in labelled)
-            found += [Case(gold, read, int(own.argmax())) for gold, own in zip(labelled, overlaps, strict=True)]
-    return found
+        read = analyzer.read(document.text, document.title)
+        candidates = {candidate.reading.line.number: candidate for candidate in to_judge(read)}
+        starts, ends, _ = np.array(read.document.segments).T
+        for gold in document.lines:
+            overlaps = np.minimum(ends, gold.start + len(gold.text)) - np.maximum(starts, gold.start)
+            if candidate := candidates.get(gold.number and int(overlaps.argmax()) + 1):
+                cases.append(Case(gold, candidate))
+    return cases
 
 
-def _biases(second: SecondReading, among: Sequence[Case]) -> list[float]:
-    return [max(bias.own, bias.others) for bias in second.judge([case.reading for case in among])]
-
-
-def _fit(values: np.ndarray, gold: Sequence[object]) -> list[float]:
-    fitted = LogisticRegression(C=3, fit_intercept=False).fit(values, [bool(label) for label in gold])
-    return np.round(fitted.coef_[0], 3).tolist()
-
-
-def _weights(among: Sequence[Case], seconds: Sequence[Logits | None]) -> list[list[float]]:
-    """For bias in others' words, and for the writer's, where the labels tell whose it is."""
-    values = np.array([features(case.reading.logits, second) for case, second in zip(among, seconds, strict=True)])
-    gold = [case.gold for case in among]
-    known = np.array([sentence.corpus == "voices" for sentence in gold])
+def _weights(cases: Sequence[Case], seconds: Sequence[Logits | None]) -> list[list[float]]:
+    """For each of `QUESTIONS`. Only the project's labels tell whose the bias is, or know of weak sourcing."""
+    values = np.array([features(case.candidate.reading.logits, s) for case, s in zip(cases, seconds, strict=True)])
+    gold = [case.gold for case in cases]
+    corpus, biased = np.array([s.corpus for s in gold]), np.array([s.biased for s in gold], float)
+    own = np.array([bool(s.own) * (NEAR if s.near else 1) for s in gold])
+    weak = np.array([s.type == TYPES[WEAK_SOURCING] for s in gold], float)
+    ours, alone = corpus == "voices", corpus == "babe"
     return [
-        _fit(values, [sentence.biased and not sentence.own for sentence in gold]),
-        _fit(values[known], [sentence.own for sentence in itertools.compress(gold, known)]),
+        _fit(values[rows], own[rows]) for own, rows in ((biased, ~alone), (own, ours), (weak, ours), (biased, alone))
     ]
 
 
-def served(second: SecondReading, among: Sequence[Case], sensitivity: str) -> list[Sentence]:
-    marks = {read: mark(read, second, sensitivity).sentences for read in {case.read for case in among}}
-    return [marks[case.read][case.index] for case in among]
+def _fit(values: np.ndarray, targets: np.ndarray) -> list[float]:
+    """Logistic regression on targets from 0 to 1."""
+    fitted = LogisticRegression(C=3, fit_intercept=False, max_iter=500)
+    fitted.fit(np.r_[values, values], np.repeat([1, 0], len(values)), np.r_[targets, 1 - targets])
+    return np.round(fitted.coef_[0], 3).tolist()
 
 
-def _thresholds(second: SecondReading, news: Sequence[Case]) -> dict[str, float]:
-    own = np.array([bias.own for bias in second.judge([case.reading for case in news])])
-    gold = np.array([bool(case.gold.own) for case in news])
-    return {
-        name: next((float(t) for t in GRID if precision(gold, own >= t) >= goal), float(GRID[-1]))
-        for name, goal in PRECISION.items()
-    }
-
-
-def _type_offsets(flagged: Sequence[Case], logits: Sequence[Logits]) -> list[float]:
-    """A coarse grid, since validation holds only a few dozen sentences of the rarest type."""
-    values, gold = np.array([own.types for own in logits]), np.array([case.gold.type for case in flagged])
+def _type_offsets(flagged: Sequence[tuple[Case, Logits]]) -> list[float]:
+    values = np.array([logits.types[:WEAK_SOURCING] for _, logits in flagged])
+    gold = np.array([case.gold.type for case, _ in flagged])
 
     def macro_f1(offsets: list[float]) -> float:
         guess = (values + offsets).argmax(axis=1)
-        return sum(f1(gold == kind, guess == at) for at, kind in enumerate(TYPES)) - 0.03 * np.abs(offsets).sum()
+        return sum(f1(gold == TYPES[at], guess == at) for at in range(WEAK_SOURCING)) - 0.03 * np.abs(offsets).sum()
 
-    return max(([0.0, *rest] for rest in itertools.product((0.0, -0.5, 0.5, -1.0, 1.0), repeat=3)), key=macro_f1)
+    return max(([0.0, *rest] for rest in itertools.product((0.0, -0.5, 0.5, -1.0, 1.0), repeat=2)), key=macro_f1)
 
 
-def _word_threshold(flagged: Sequence[Case], logits: Sequence[Logits]) -> float:
+def _word_threshold(flagged: Sequence[tuple[Case, Logits]]) -> float:
     scores, gold = list[float](), list[bool]()
-    for case, own in zip(flagged, logits, strict=True):
-        if case.gold.loaded and len(words := word_spans(case.gold.text)) == len(own.words):
-            scores += own.role("loaded").tolist()
+    for case, logits in flagged:
+        if case.gold.loaded and len(words := word_spans(case.gold.text)) == len(logits.words):
+            scores += logits.role("loaded").tolist()
             gold += covered(words, case.gold.loaded)
     return float(max(GRID, key=lambda threshold: f1(np.array(gold), np.array(scores) >= threshold)))

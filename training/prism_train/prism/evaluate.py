@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from prism_local import Analyzer, TopicStance
 from prism_models.pack import Pack
-from prism_train.data.allsides import Article, sample_articles
+from prism_train.data.allsides import Article
 from prism_train.data.columns import Filed, load_columns, load_rebuttals
 from prism_train.data.stance import SIDES, Check, Stanced, load_checks, load_issue_topics, load_unseen
 from prism_train.figures import Blocks, share, share_with_interval, table, with_interval
@@ -37,7 +37,6 @@ def stance_figures(analyzer: Analyzer, data: Path) -> Blocks:
     return {
         "stance-columns": f"{column_table(analyzer, data, 'test')}\n\n{versions}",
         "stance-checks": check_table(analyzer, "test"),
-        **news_tables(analyzer, sample_articles(data, "test")),
     }
 
 
@@ -114,7 +113,7 @@ def _both(check: Check, topics: Sequence[TopicStance]) -> bool:
     return {(topic_of[check.left], "left"), (topic_of[check.right], "right")} <= _sides(topics)
 
 
-def news_tables(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
+def outlet_figures(analyzer: Analyzer, articles: Sequence[Article]) -> Blocks:
     results, unchanged = [], []
     for number, article in enumerate(tqdm(articles, "Articles", leave=False, disable=None)):
         topics, lean = analyzer.stance(article.text, title=article.title)

@@ -21,13 +21,16 @@ from prism_train.data.sentences import Document
 from prism_train.figures import Blocks, table, with_interval
 
 PER_OUTLET, FEW_PER_OUTLET = 25, 10
-"""Articles from each validation outlet, and from each test outlet for the smaller packs."""
+"""The most articles from each validation outlet, and from each test outlet for the smaller packs."""
 SMALLER_M = (1, 3, 5)
 SMALLER_PACKS = (10, 30)
 
 
-def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
-    seen, unseen = sample_articles(data, "valid", PER_OUTLET), sample_articles(data, "test")
+def experiment_figures(analyzer: Analyzer, data: Path, per_outlet: int) -> Blocks:
+    seen, unseen = (
+        sample_articles(data, "valid", min(per_outlet, PER_OUTLET)),
+        sample_articles(data, "test", per_outlet),
+    )
     texts, leans = [a.text for a in seen + unseen], np.array([a.lean for a in seen + unseen])
     split = len(seen)
     by_m = _embeddings(analyzer, seen + unseen, (TOP_M, *SMALLER_M))
@@ -40,7 +43,10 @@ def experiment_figures(analyzer: Analyzer, data: Path) -> Blocks:
     right = leans[partisan] > 0
     size = len(analyzer.pack.topics)
     sizes = [[m, size, len(right), roc_auc_score(right, by_m[m][partisan].sum(axis=1))] for m in sorted(by_m)]
-    few, m = [article for article in sample_articles(data, "test", FEW_PER_OUTLET) if article.lean], SMALLER_M[1]
+    few, m = (
+        [article for article in sample_articles(data, "test", min(per_outlet, FEW_PER_OUTLET)) if article.lean],
+        SMALLER_M[1],
+    )
     for k in (*SMALLER_PACKS, size):
         sums = _embeddings(_with_largest_topics(analyzer, k), few, (m,))[m].sum(axis=1)
         sizes.append([m, min(k, size), len(few), roc_auc_score([a.lean > 0 for a in few], sums)])
