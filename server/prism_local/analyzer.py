@@ -18,7 +18,7 @@ from prism_local.marks.sentences import mark, to_judge
 from prism_local.report import Report, Sentence, Span, Summary, TopicStance
 from prism_local.stance.reading import TOP_M, Found, StanceFinder
 from prism_local.stance.sides import overall_lean
-from prism_local.text.document import Document, Quotations, ReadDocument, check_text
+from prism_local.text.document import Document, Quotations, ReadDocument, check_quotations, check_text
 from prism_local.userdata.chosen_pack import pack_file
 from prism_models.hierbias.model import HierBias
 from prism_models.hierbias.second import SecondReading
@@ -250,10 +250,7 @@ def _given(text: str, title: str | None, quotations: Iterable[tuple[int, int]]) 
     check_text(text)
     if not isinstance(title, str | None):
         raise InputError(f"The title must be a string, not {type(title).__name__}.")
-    spans = tuple((start, end) for start, end in quotations)
-    if not all(0 <= start <= end <= len(text) for start, end in spans):
-        raise InputError("A quotation's `start` and `end` must lie in the text, in that order.")
-    return Given(text, title, spans)
+    return Given(text, title, check_quotations(text, quotations))
 
 
 def _checked(sensitivity: str) -> str:

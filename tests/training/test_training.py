@@ -84,6 +84,8 @@ def test_the_kl_term_depends_on_the_type_head():
 @pytest.mark.parametrize("command", [["hierbias", "--annolexical", 10], ["prism", "--depth", 1]], ids=lambda c: c[0])
 def test_the_commands_train_on_the_public_data(shared_data, tiny_base, tmp_path, command, monkeypatch):
     monkeypatch.setattr("prism_train.prism.train.load_examples", lambda data: load_examples(data)[::200])
+    for size in ("REPORTS", "COLUMNS", "SPLICES"):
+        monkeypatch.setattr(f"prism_train.hierbias.comments.{size}", 4)
     released = Path(__file__).parents[1] / "server/released/corrections.jsonl"
     options = ["--data", shared_data, "--base", tiny_base, "--corrections", released, "--epochs", 1, "--max-steps", 3]
     run(*command, *options, "--out", tmp_path / "run")

@@ -31,7 +31,8 @@ var Library = class {
 
   /** @param {import("../protocol.js").Report | null} report */
   static article(report) {
-    return { text: report?.text, title: report?.title || undefined, url: report?.url || undefined };
+    const { text, title, url, quotations } = report ?? {};
+    return { text, title: title || undefined, url: url || undefined, quotations };
   }
 
   /** @param {import("../protocol.js").Report} report What was said of another text no longer holds. */

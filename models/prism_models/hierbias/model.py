@@ -10,7 +10,8 @@ import numpy as np
 
 from prism_models.hierbias.aggregator import CONTEXT, from_context, needed, places
 from prism_models.hierbias.classes import ANY, ROLES, TYPES, VOICES
-from prism_models.hierbias.encoding import encode
+from prism_models.hierbias.comments import comment_chances
+from prism_models.hierbias.encoding import Encoded, encode
 from prism_models.runtime.checkpoint import HEADS, Tensors, read_tensors
 from prism_models.runtime.encoder import Encoder
 from prism_models.runtime.layers import linear, sigmoid, softmax
@@ -75,15 +76,21 @@ class HierBias:
     def read(self, lines: Sequence[Line], first: int | None = None, context: int = CONTEXT) -> list[Reading]:
         """One article's lines, given in order. With `first`, only so many, and they are as they would be without."""
         first = min(first or len(lines), len(lines))
-        texts, numbers, openings = zip(*lines[: needed(len(lines), first, context)], strict=True)
-        encoded, heads = self.encode(texts), self._heads
-        means = np.stack([item.vectors.mean(axis=0) for item in encoded])
-        added = from_context(heads, means, places(numbers, openings), len(lines), context)[:first]
-        vectors = means[:first] + added
+        encoded = self.encode([line.text for line in lines[: needed(len(lines), first, context)]])
+        heads, (vectors, added) = self._heads, (part[:first] for part in self.in_context(encoded, lines, context))
         voices = softmax(linear(heads, "voice", vectors))
-        in_article, argues = (sigmoid(linear(heads, name, vectors))[:, 0].tolist() for name in ("in_article", "argues"))
+        belongs, argues = (sigmoid(linear(heads, name, vectors))[:, 0] for name in ("in_article", "argues"))
+        in_article = (belongs * (1 - comment_chances(heads, vectors))).tolist()
         logits = [Logits.of(heads, item.vectors + own, item.words) for item, own in zip(encoded, added, strict=False)]
-        return [Reading(*parts) for parts in zip(lines, logits, voices, in_article, argues, strict=False)]
+        return [Reading(*parts) for parts in zip(lines, logits, voices, in_article, argues.tolist(), strict=False)]
+
+    def in_context(
+        self, encoded: Sequence[Encoded], lines: Sequence[Line], context: int = CONTEXT
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The vectors of the lines whose windows are encoded, and the part of each that its neighbours added."""
+        means, (_, numbers, openings) = np.stack([e.vectors.mean(axis=0) for e in encoded]), zip(*lines, strict=True)
+        added = from_context(self._heads, means, places(numbers, openings)[: len(means)], len(lines), context)
+        return means[: len(added)] + added, added
 
     def count_tokens(self, text: str) -> int:
         return len(self._encoder.tokenizer.encode(plain(text)))

@@ -92,4 +92,5 @@ class SecondReading:
             logits = Logits(
                 (logits.bias + second.bias) / 2, (logits.types + second.types) / 2, (logits.words + second.words) / 2
             )
-        return Bias(max(alone, weak) if candidate.alone else own if is_own else anybodys, is_own, weak, logits)
+        in_context = (own if is_own else anybodys) * candidate.reading.in_article
+        return Bias(max(alone, weak) if candidate.alone else in_context, is_own, weak, logits)

@@ -1,5 +1,6 @@
 """A text, split once into what both models read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -85,6 +86,13 @@ class ReadDocument:
     def article(self) -> list[Reading]:
         """The headline and the sentences, without comments, teasers and appeals."""
         return [*filter(None, [self.headline]), *compress(self.sentences, self.in_article)]
+
+
+def check_quotations(text: str, quotations: Iterable[tuple[int, int]]) -> Quotations:
+    spans = tuple((start, end) for start, end in quotations)
+    if not all(0 <= start <= end <= len(text) for start, end in spans):
+        raise InputError("A quotation's `start` and `end` must lie in the text, in that order.")
+    return spans
 
 
 def check_text(text: str) -> None:

@@ -68,7 +68,7 @@ def create_app(service: Service, port: int) -> Flask:
     def analyze() -> dict[str, Any]:
         sent = read_body(request.get_data(cache=False), Submission)
         with service.turn() as analyzer:
-            of_text = partial(analyzer.analyze, quotations=[(span.start, span.end) for span in sent.quotations])
+            of_text = partial(analyzer.analyze, quotations=sent.spans)
             run = of_text if sent.html is None else analyzer.analyze_html
             report = run(
                 sent.html or sent.text or "",

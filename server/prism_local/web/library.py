@@ -20,6 +20,7 @@ from prism_local.library.placing import place_some, unplaced
 from prism_local.library.reading import reading_chart
 from prism_local.library.store import MAX_ID, Library
 from prism_local.library.stories import describe_story, list_stories, story_of
+from prism_local.text.document import check_quotations
 from prism_local.userdata.history import history_is_on, set_history
 from prism_local.web import feeds
 from prism_local.web.refusals import Refusal
@@ -171,7 +172,13 @@ def routes(service: Service, port: int) -> Blueprint:
 
 def _article(sent: Submission) -> NewArticle:
     if sent.html is None:
-        return NewArticle(sent.text or "", sent.title, sent.url)
+        text = sent.text or ""
+        spans, dropped = check_quotations(text, sent.spans), len(text) - len(text.lstrip())
+
+        def stored(offset: int) -> int:
+            return min(max(offset - dropped, 0), len(text.strip()))
+
+        return NewArticle(text, sent.title, sent.url, quotations=tuple((stored(a), stored(b)) for a, b in spans))
     if (article := extract_article(sent.html, sent.url)) is None:
         raise InputError("This page does not look like an article. If it is one, send its `text`.")
     return NewArticle(article.text, sent.title or article.title, sent.url, quotations=article.quotations)

@@ -38,6 +38,10 @@ class Submission:
         # A page's script can cut its title in the middle of an emoji.
         self.title = self.title and replace_surrogates(self.title)
 
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        return [(span.start, span.end) for span in self.quotations]
+
 
 def read_body(body: bytes, kind: type[Record]) -> Record:
     try:

@@ -34,6 +34,13 @@ def test_save_list_export_and_delete(call, traces):
     assert call("DELETE", "everything")["deleted"] == 1
 
 
+def test_a_saved_text_keeps_its_quotations(call):
+    call("POST", "articles", {"text": "\n She wrote:\n\nNo. ", "quotations": [{"start": 14, "end": 18}]})
+    stored = call("GET", "articles/1")
+    assert [stored["text"][start:end] for start, end in stored["quotations"]] == ["No."]
+    call("POST", "articles", {"text": "Short.", "quotations": [{"start": 0, "end": 99}]}, status=400)
+
+
 def test_the_chart_counts_what_was_read_as_the_report_has_it(call, add, analyzer, monkeypatch):
     monkeypatch.setattr(reading, "READ_PER_CALL", 1)
     add(GUNS, "saved")

@@ -1,17 +1,23 @@
 """Trains HierBias's sentence encoder, aggregator and heads, and writes their checkpoint."""
 
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import safetensors.numpy
 import torch
 from sklearn.metrics import average_precision_score
 
 from prism_models.hierbias.classes import ANY, OWN
+from prism_models.hierbias.model import HierBias
+from prism_models.runtime.checkpoint import HEADS
 from prism_models.runtime.hub import pin
 from prism_train.backbone import Backbone
 from prism_train.data.babe import load_babe
 from prism_train.data.sentences import Document
 from prism_train.data.voices import load_voices
+from prism_train.export import export_checkpoint
+from prism_train.hierbias.comments import fit_comments, make_examples
 from prism_train.hierbias.model import HierBiasModel
 from prism_train.hierbias.plan import full_runs, load_sources, make_plan
 from prism_train.loop import Recipe, choose_device, train
@@ -41,6 +47,10 @@ def train_hierbias(data: Path, out: Path, recipe: HierBiasRecipe, device: str, c
 
     train(model, plan, recipe, out, target, validate)
     model.save(out, "hierbias", base, recipe, model.backbone.norm_means([d.text for d in babe[:MEAN_SENTENCES]]))
+    with tempfile.TemporaryDirectory() as models:
+        examples = make_examples(HierBias(export_checkpoint(out, Path(models))), data, recipe.seed)
+    comments = fit_comments(examples, recipe.seed)
+    safetensors.numpy.save_file(safetensors.numpy.load_file(out / HEADS) | comments, out / HEADS)
 
 
 def _precision(model: HierBiasModel, documents: list[Document], output: int) -> float:
