@@ -64,9 +64,11 @@ class StanceFinder:
         passages, texts = [passage_of[reading.line.number] for reading in lines], [r.line.text for r in lines]
         quoted = [False, *(document.quoted_share(start, end) == 1 for start, end, _ in document.segments)]
         argues = np.array([0.0 if quoted[reading.line.number] else reading.argues for reading in lines])
-        return Found(
-            lines, passages, argues, retrieve(self._index, texts, np.array(self.embed(texts)), np.array(passages))
-        )
+        openings = np.diff(passages, prepend=0).astype(bool) | [
+            r.line.opens_paragraph and r.line.number > 0 for r in lines
+        ]
+        retrieved = retrieve(self._index, texts, np.array(self.embed(texts)), np.cumsum(openings))
+        return Found(lines, passages, argues, retrieved)
 
     def topics(self, found: Found) -> list[TopicStance]:
         listed = found.retrieved.choose(self.topic_rule)
@@ -99,7 +101,8 @@ class StanceFinder:
     def excerpts(self, found: Found, topic: int, listed: Sequence[int]) -> list[Excerpt]:
         importance = found.retrieved.lines
         rival = importance[:, [other for other in listed if other != topic]].max(axis=1, initial=-np.inf)
-        elsewhere = (rival >= self.topic_rule.whole) & (importance[:, topic] < self.topic_rule.whole)
+        rule = self.topic_rule
+        elsewhere = (rival >= rule.whole) & (importance[:, topic] < np.maximum(rule.whole, rival - rule.apart))
         excerpts = []
         for _, group in groupby(np.flatnonzero(~elsewhere).tolist(), found.passages.__getitem__):
             rows = list(group)

@@ -34,7 +34,7 @@ class Retrieved:
     parts: np.ndarray
     """(parts, topics): for what comes before each cut, and for what comes after it."""
     lines: np.ndarray
-    """(lines, topics): for the headline, if there is one, and for each sentence, read with its passage."""
+    """(lines, topics): for the headline, if there is one, and for each sentence, read with its paragraph."""
 
     def choose(self, rule: TopicRule) -> dict[int, float]:
         """Each listed topic's relevance, the main topic first."""
@@ -56,13 +56,13 @@ def line_weights(texts: Sequence[str], has_headline: bool) -> np.ndarray:
     return np.array([HEADLINE_SHARE, *weights * (1 - HEADLINE_SHARE)] if has_headline else weights, np.float32)
 
 
-def retrieve(index: TopicIndex, texts: Sequence[str], vectors: np.ndarray, passages: np.ndarray) -> Retrieved:
-    """Each line has a text, a vector and the number of its passage. The headline's is 0."""
-    weighted = vectors * line_weights(texts, not passages[0])[:, None]
-    around = np.zeros((passages.max() + 1, vectors.shape[1]), np.float32)
-    np.add.at(around, passages, weighted)
+def retrieve(index: TopicIndex, texts: Sequence[str], vectors: np.ndarray, paragraphs: np.ndarray) -> Retrieved:
+    """Each line has a text, a vector and the number of its paragraph, or part of one. The headline's is 0."""
+    weighted = vectors * line_weights(texts, not paragraphs[0])[:, None]
+    around = np.zeros((paragraphs.max() + 1, vectors.shape[1]), np.float32)
+    np.add.at(around, paragraphs, weighted)
     sums, shares = np.cumsum(weighted, axis=0), np.cumsum([len(text) for text in texts]) / sum(map(len, texts))
     possible = np.flatnonzero((shares >= CUTS[0]) & (shares <= CUTS[-1]))
     before = sums[np.unique(possible[np.abs(shares[possible, None] - CUTS).argmin(axis=0)]) if len(possible) else []]
     parts = index.importance(np.concatenate([before, sums[-1] - before]))
-    return Retrieved(index.importance(sums[-1:])[0], parts, index.importance(vectors + unit(around)[passages]))
+    return Retrieved(index.importance(sums[-1:])[0], parts, index.importance(vectors + unit(around)[paragraphs]))

@@ -86,7 +86,7 @@ def test_the_headline_is_marked_with_offsets_in_the_title(analyzer):
     ],
 )
 def test_a_source_is_read_as_a_name_a_pronoun_or_a_description(phrase, mention):
-    names = Names("Sen. Maria Okafor spoke, and a spokesman, Tom Ray, agreed. Later Ray and Okafor left.")
+    names = Names("Sen. Maria Okafor spoke, and a spokesman, Tom Ray, agreed. Both Ray and Okafor left.")
     assert names.mention(phrase) == mention
 
 

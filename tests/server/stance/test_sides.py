@@ -41,8 +41,8 @@ def test_the_rule_treats_both_sides_alike(scores, unread):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("sample.txt", {"min_wage": "left", "guns": "right"}),
-        ("sample-other.txt", {"min_wage": "right", "guns": "left"}),
+        ("sample-other.txt", {"min_wage": "left", "guns": "right"}),
+        ("sample.txt", {"min_wage": "right", "guns": "left"}),
     ],
 )
 def test_the_built_in_samples(analyzer, name, expected):

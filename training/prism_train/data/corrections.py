@@ -26,7 +26,9 @@ def _verdict(path: Path, record: Record) -> Verdict:
 
     if record.problem:
         raise error(record.problem)
-    fields = {name: value for name, value in {**record.cells, **record.own}.items() if value != ""}
+    # The table reader takes a column called `headline` for the title.
+    cells = {**record.own, "text": record.cells.get("text"), "headline": record.cells.get("title")}
+    fields = {name: value for name, value in cells.items() if value != ""}
     if str(fields.get("version")) != str(EXPORT_VERSION):
         raise error(f"`version` must be {EXPORT_VERSION}.")
     try:

@@ -3,8 +3,8 @@
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
@@ -87,14 +87,14 @@ def fit_comments(examples: Sequence[Example], seed: int) -> Tensors:
             ).backward()
             optimizer.step()
     scaled = narrow.weight / deviation
-    learnt = {
+    learnt: dict[str, tuple[Any, Any]] = {
         "narrow": (scaled, narrow.bias - scaled @ mean),
         "input": (gru.weight_ih_l0, gru.bias_ih_l0),
         "state": (gru.weight_hh_l0, gru.bias_hh_l0),
         "out": (out.weight, out.bias - RARITY),
     }
     return {
-        f"comments.{name}.{part}": np.array(values.tolist(), np.float32)
+        f"comments.{name}.{part}": values.detach().numpy()
         for name, pair in learnt.items()
         for part, values in zip(("weight", "bias"), pair, strict=True)
     }

@@ -18,7 +18,7 @@ from prism_train.prism.evaluate import column_outcome, named_side
 from prism_train.prism.evaluate_topics import joined_pairs
 
 TOPIC_GRID = ([0.2, 0.22, 0.24, 0.26, 0.28, 0.3, 0.32], [0.28, 0.32, 0.36, 0.4], [0.1, 0.15, 0.2])
-SIDE_GRID = ([0.3, 0.5, 0.7], [4, 6], [0.5, 1.0, 2.0], [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5])
+SIDE_GRID = ([0.3, 0.5, 0.7], [3, 4], [0.5, 1.0, 2.0], [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5])
 WRONG_TOPIC, WRONG_SIDE = 2, 5
 """How many missing ones a wrong one is as bad as."""
 SIDE_ON_REPORT = 2
