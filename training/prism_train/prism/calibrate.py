@@ -13,19 +13,21 @@ from prism_local import Analyzer
 from prism_local.stance.reading import Found
 from prism_local.stance.sides import SideRule
 from prism_local.stance.topics import TopicRule
-from prism_train.data.columns import Filed, load_columns, load_filed, load_rebuttals
+from prism_train.data.columns import Filed, load_columns, load_filed
 from prism_train.prism.evaluate import column_outcome, named_side
 from prism_train.prism.evaluate_topics import joined_pairs
 
 TOPIC_GRID = ([0.2, 0.22, 0.24, 0.26, 0.28, 0.3, 0.32], [0.28, 0.32, 0.36, 0.4], [0.1, 0.15, 0.2])
-SIDE_GRID = ([0.3, 0.5, 0.7], [3, 4], [0.5, 1.0, 2.0], [0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5])
-WRONG_TOPIC, WRONG_SIDE = 2, 5
-"""How many missing ones a wrong one is as bad as."""
-SIDE_ON_REPORT = 2
+SIDE_GRID = ([0.3, 0.5, 0.7], [4], [0.5, 1.0, 2.0], [0.15, 0.175, 0.2, 0.25, 0.3, 0.4])
+WRONG_SIDE, SIDE_ON_REPORT = 0.045, 0.05
+"""The most of the columns that may get the other side, and of the straight reports that may get any."""
+OLDER = 150
+"""How many AllSides articles choose the rule for topics, so that they do not outweigh the news of 2025."""
 
 
 def fit_stance_settings(analyzer: Analyzer, data: Path) -> dict[str, Any]:
-    filed = load_filed(data, "valid")
+    every = load_filed(data, "valid")
+    filed = [own for own in every if own.article.story] + [own for own in every if not own.article.story][:OLDER]
     analyzer.finder.topic_rule = _topic_rule(analyzer, filed)
     return {"topics": asdict(analyzer.finder.topic_rule), "sides": asdict(_side_rule(analyzer, data))}
 
@@ -43,7 +45,7 @@ def _topic_rule(analyzer: Analyzer, filed: Sequence[Filed]) -> TopicRule:
         total = 0
         for found, parts in cases:
             listed = {analyzer.pack.topics[index].id for index in found.retrieved.choose(rule)}
-            total += sum(not listed.isdisjoint(part) for part in parts) - WRONG_TOPIC * len(listed.difference(*parts))
+            total += sum(not listed.isdisjoint(part) for part in parts) - len(listed.difference(*parts))
         return total
 
     return max((TopicRule(*values) for values in product(*TOPIC_GRID)), key=worth)
@@ -53,14 +55,13 @@ def _side_rule(analyzer: Analyzer, data: Path) -> SideRule:
     labelled = _found(analyzer, load_columns(data, "valid"))
     columns = [case for case in labelled if case[0].is_column and case[0].side]
     reports = [found for own, found in labelled if not own.is_column and set(own.sides.values()) <= {"none"}]
-    groups = [columns, _found(analyzer, load_rebuttals(data, "valid"))]
     finder = analyzer.finder
 
-    def worth(rule: SideRule) -> float:
+    def worth(rule: SideRule) -> tuple[float, float]:
         finder.side_rule = rule  # The reader remembers its pairs, so only the first few rules take time.
-        outcomes = [np.array([column_outcome(own, finder.topics(found)) for own, found in group]) for group in groups]
-        sided = np.mean([named_side(finder.topics(found)) is not None for found in reports])
-        return sum((own > 0).mean() - WRONG_SIDE * (own < 0).mean() for own in outcomes) - SIDE_ON_REPORT * sided
+        outcomes = np.array([column_outcome(own, finder.topics(found)) for own, found in columns])
+        sided = np.mean([named_side(finder.topics(found)) is not None for found in reports], dtype=float)
+        return -max((outcomes < 0).mean() - WRONG_SIDE, sided - SIDE_ON_REPORT, 0), (outcomes > 0).mean()
 
     rules = [SideRule(*values) for values in product(*SIDE_GRID)]  # type: ignore[arg-type]
     return max(tqdm(rules, "Rules", leave=False, disable=None), key=worth)
