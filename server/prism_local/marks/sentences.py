@@ -106,6 +106,5 @@ class _Line:
     def _words(self, text: str, kind: str, chances: np.ndarray, threshold: float) -> list[Phrase]:
         if kind == "source_restriction":
             return source_phrases(text, self.reading)[:1]
-        if kind == "loaded_language":
-            threshold = min(threshold, chances.max())
-        return phrases(text, chances >= (0.5 if kind == "informational" else threshold))
+        # Loaded language always lies in some word. The other types often lie in none.
+        return phrases(text, chances >= (min(threshold, chances.max()) if kind == "loaded_language" else 0.5))

@@ -3,10 +3,8 @@ import textwrap
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from prism_models.prism.outlets import anonymous
 
 from prism_local.text.passages import split_passages
-from prism_local.text.quotes import quoted_characters
 from prism_local.text.sentences import MAX_SENTENCE_CHARS, split_sentences
 
 PROSE = st.lists(
@@ -112,9 +110,4 @@ def test_segments_and_passages_cover_the_text_once_and_in_order(text):
     pieces = [text[start:end] for start, end, _ in segments]
     assert all(piece and piece == piece.strip() for piece in pieces)
     assert "".join("".join(pieces).split()) == "".join(text.split())
-    read = [
-        index
-        for passage in split_passages(text, segments, quoted_characters(text, segments))
-        for index in passage.sentences
-    ]
-    assert read == ([index for index, piece in enumerate(pieces) if anonymous(piece)] or [*range(len(pieces))])
+    assert [index for passage in split_passages(segments) for index in passage] == [*range(len(pieces))]
