@@ -78,12 +78,12 @@ class _Line:
     def sentence(self, bias: Bias | None, calibration: Calibration, sensitivity: str) -> Sentence:
         start, end, _ = self.document.segments[self.index]
         text, threshold = self.document.text[start:end], calibration.thresholds[sensitivity]
-        quoted = self.document.quoted[[start + first for first, _ in word_spans(text)]]
         probability, voice, kind, words = round(bias.probability, 4) if bias else 0.0, self.voice, None, []
         if flagged := probability >= threshold:
             assert bias
             kind = self._type(bias, calibration)
             chances = bias.logits.role("informational" if kind == "informational" else "loaded")
+            quoted = self.document.quoted[[start + first for first, _ in word_spans(text)]]
             if bias.is_own:
                 voice = "writer"
                 # Words in quotation marks are the writer's only as scare quotes, and then they are the worst.

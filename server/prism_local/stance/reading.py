@@ -10,7 +10,7 @@ from prism_local.report import TopicStance
 from prism_local.stance.sides import SideRule
 from prism_local.stance.topics import Retrieved, TopicRule, retrieve
 from prism_local.text.document import ReadDocument
-from prism_models.hierbias.model import Reading
+from prism_models.hierbias.model import REMEMBERED_SENTENCES, Reading
 from prism_models.pack import Pack
 from prism_models.prism.retrieval import TopicIndex, pack_vectors
 from prism_models.reader import Reader
@@ -18,7 +18,6 @@ from prism_models.runtime.embedder import Embedder
 from prism_models.runtime.memo import Memo
 
 TOP_M = 10
-REMEMBERED_SENTENCES = 4096
 AT_ONCE = 2
 """Passages that are read before looking whether the side is settled."""
 MAX_RELATED = 3

@@ -6,17 +6,11 @@ from itertools import cycle
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.stories import FARES, GERMAN, LOADED, RECIPE
 
 ANALYSIS_TIMEOUT_MS = 120_000
-
-
-@pytest.fixture(scope="module")
-def browser(chromium_path):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from prism_local.userdata.pack_search import find_topics
 from prism_local.userdata.tokens import rotate_token
@@ -14,12 +14,6 @@ from support.corpora import HEADLINE, VOICES
 ANALYSIS_TIMEOUT_MS = 120_000
 PATIENT = {"timeout": ANALYSIS_TIMEOUT_MS}
 LOADED = "Its reckless, idiotic scheme is a disgraceful betrayal by corrupt radicals."
-
-
-@pytest.fixture(scope="module")
-def browser(chromium_path):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium_path)
 
 
 @pytest.fixture
