@@ -124,7 +124,8 @@ def test_each_kind_of_nothing_has_its_own_message(page):
 
 def test_changing_the_sensitivity_analyses_again(page):
     analyse(page, LOADED)
-    with page.expect_response("**/v1/analyze") as reply:
+    # The first analysis may still be waiting for its topics.
+    with page.expect_response(lambda answer: '"cautious"' in (answer.request.post_data or "")) as reply:
         page.get_by_label("Sensitivity").select_option("cautious")
     assert reply.value.json()["sensitivity"] == "cautious"
 
