@@ -14,7 +14,7 @@ LEANS = [-1] * 6 + [0, 1]
 def corpus():
     """Two stories, in each of which the left's accounts are the nearest to all."""
     articles = [
-        Article(f"{story}{n}", "", lean, "", f"account {story}{n}", "", "2025-01-01", "test", story)
+        Article(f"{story}{n}", "", lean, "", f"{story * 3} {n}", "", "2025-01-01", "test", story)
         for story in "ab"
         for n, lean in enumerate(LEANS)
     ]

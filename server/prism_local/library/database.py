@@ -86,7 +86,7 @@ def m003_stories(db: Database) -> None:
         CREATE TABLE stories (id INTEGER PRIMARY KEY AUTOINCREMENT);
         CREATE TABLE placements (
             id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE, story INTEGER NOT NULL REFERENCES stories,
-            listed INTEGER NOT NULL, day INTEGER, seen INTEGER, names TEXT NOT NULL
+            listed INTEGER NOT NULL, day INTEGER, seen INTEGER, names TEXT NOT NULL, words BLOB NOT NULL
         );
         CREATE INDEX placements_story ON placements (story, listed);
         CREATE TABLE unplaced (id INTEGER PRIMARY KEY REFERENCES articles ON DELETE CASCADE);

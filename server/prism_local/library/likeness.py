@@ -1,4 +1,4 @@
-"""Whether articles tell one story, by their meaning, their names and their dates.
+"""Whether articles tell one story, by their meaning, words, names and dates.
 
 `docs/perspectives.md` gives the method, and how the numbers were chosen.
 """
@@ -8,7 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 from statistics import fmean
@@ -17,19 +17,20 @@ from typing import NamedTuple
 from dateutil.parser import parse
 
 from prism_local.library.leads import LEAD_CHARS
+from prism_local.library.wording import wording_cosines, words_in
 
 NEIGHBOURS = 200
 """How many of the nearest articles an article is compared with."""
-NAMES_WEIGHT, DAYS_WEIGHT = 0.45, 0.07
+NAMES_WEIGHT, DAYS_WEIGHT = 0.2, 0.07
 FEW_NAMES = 4
 """Added to each squared length, so that two leads that name only the president do not agree in full."""
 UNKNOWN_DAYS = 1
 """How far apart two articles are taken to be when that is not known."""
-LEAST_BAR = 0.61
-RIVALS, USUAL_RIVAL, RIVALS_WEIGHT = 10, 0.4, 0.6
+LEAST_BAR = 0.7
+LEEWAY = 0.05
+"""How much lower the bar is for showing an article as another account. A wrong one then spoils no story."""
+RIVALS, USUAL_RIVAL, RIVALS_WEIGHT = 10, 0.4, 0.3
 """An article's rivals for a story are the ten most like it outside that story."""
-LEAST_VOUCHERS, VOUCHING_SHARE = 2, 0.25
-"""So many of a story's articles must reach the bar on average, or the story would creep over its whole subject."""
 SIZE_WEIGHT = 0.03
 """A larger story is preferred, so that one story does not grow in two parts."""
 
@@ -48,6 +49,11 @@ class Traits:
     """Of publication."""
     seen: int | None = None
     """When it was read or taken from a feed, which is all that tells the time of an undated page."""
+    words: bytes = b""
+
+    @classmethod
+    def of(cls, title: str | None, text: str, day: int | None, seen: int | None = None) -> "Traits":
+        return cls(names_in(title, text), day, seen, words_in(title, text))
 
 
 class Neighbour(NamedTuple):
@@ -86,16 +92,16 @@ def days_apart(first: Traits, second: Traits) -> int | None:
     return None
 
 
-def resemblance(cosine: float, first: Traits, second: Traits) -> float:
-    """By meaning and names, whatever the dates."""
+def names_cosine(first: Traits, second: Traits) -> float:
     shared = sum(count * second.names.get(name, 0) for name, count in first.names.items())
     squares = (FEW_NAMES + sum(count * count for count in each.names.values()) for each in (first, second))
-    return cosine + NAMES_WEIGHT * shared / math.sqrt(math.prod(squares))
+    return shared / math.sqrt(math.prod(squares))
 
 
-def likeness(cosine: float, first: Traits, second: Traits, unknown_days: int = UNKNOWN_DAYS) -> float:
+def time_gap(first: Traits, second: Traits, unknown_days: int = UNKNOWN_DAYS) -> float:
+    """What their dates take from two articles' likeness."""
     days = days_apart(first, second)
-    return resemblance(cosine, first, second) - DAYS_WEIGHT * math.log1p(unknown_days if days is None else days)
+    return DAYS_WEIGHT * math.log1p(unknown_days if days is None else days)
 
 
 class Neighbourhood:
@@ -104,27 +110,45 @@ class Neighbourhood:
     def __init__(self, own: Traits, neighbours: Sequence[Neighbour]) -> None:
         # Articles beyond the neighbours go unseen, and may be as near as the last of them.
         self._unseen = max(neighbours[-1].cosine, 0.0) if len(neighbours) >= NEIGHBOURS else 0.0
-        self._rivals = [(resemblance(near.cosine, own, near.traits), near.story) for near in neighbours]
-        self._rivals.sort(key=lambda rival: -rival[0])
-        self._stories = defaultdict(list)
-        for near in neighbours:
-            if near.story is not None:
-                self._stories[near.story].append(likeness(near.cosine, own, near.traits))
+        wordings = wording_cosines(own.words, [near.traits.words for near in neighbours])
+        self._own = own
+        self._alike = [
+            (near.cosine + wording + NAMES_WEIGHT * names_cosine(own, near.traits), near)
+            for near, wording in zip(neighbours, wordings, strict=True)
+        ]
+        self._rivals = sorted(self._alike, key=lambda rival: -rival[0])
+
+    def borrow_date(self) -> None:
+        """An undated query takes the date of the article most like it, to find one event and not all of a kind."""
+        days = (near.traits.day for alike, near in self._rivals if near.traits.day and alike >= LEAST_BAR - LEEWAY)
+        self._own = replace(self._own, day=self._own.day or next(days, None))
+
+    def accounts(self, story: int | None) -> list[Neighbour]:
+        """The story's articles, and any other that comes near its bar. An unknown date is not held against one."""
+        bar = self.bar(story) - LEEWAY
+        return [
+            near
+            for alike, near in self._alike
+            if (story and near.story == story) or alike - time_gap(self._own, near.traits, unknown_days=0) >= bar
+        ]
 
     def bar(self, story: int | None) -> float:
         """The likeness that shows the article to be of this story. It rises with that to the articles outside it.
 
         So a column on a crowded subject needs a closer match than the report of an event that is like no other.
         """
-        outside = (alike for alike, its in self._rivals if its is None or its != story)
+        outside = (alike for alike, near in self._rivals if near.story is None or near.story != story)
         rivals = [*islice(outside, RIVALS), *[self._unseen] * RIVALS]
         return LEAST_BAR + RIVALS_WEIGHT * max(fmean(sorted(rivals)[-RIVALS:]) - USUAL_RIVAL, 0.0)
 
     def story(self) -> int | None:
         """The best of those that reach the bar."""
-        reaching = []
-        for story, alike in self._stories.items():
-            fit = fmean(sorted(alike)[-max(LEAST_VOUCHERS, int(VOUCHING_SHARE * len(alike))) :])
+        stories, reaching = defaultdict(list), []
+        for resembles, near in self._alike:
+            if near.story is not None:
+                stories[near.story].append(resembles - time_gap(self._own, near.traits))
+        for story, alike in stories.items():
+            fit = fmean(alike)  # By its closest articles alone, a story would creep over its whole subject.
             if fit >= LEAST_BAR and fit >= self.bar(story):
                 reaching.append((fit + SIZE_WEIGHT * math.log(len(alike)), story))
         return max(reaching)[1] if reaching else None

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,17 +14,7 @@ from prism_local.library.articles import Article
 from prism_local.library.diversify import DEFAULT_K, diversify
 from prism_local.library.index import VectorIndex
 from prism_local.library.leads import embed_leads
-from prism_local.library.likeness import (
-    LEAST_BAR,
-    NEIGHBOURS,
-    Neighbour,
-    Neighbourhood,
-    Traits,
-    day_of,
-    likeness,
-    names_in,
-    resemblance,
-)
+from prism_local.library.likeness import NEIGHBOURS, Neighbour, Neighbourhood, Traits, day_of
 from prism_local.library.placing import place_some, placed_neighbours, traits_of
 from prism_local.library.stances import Stance, stance_of
 from prism_local.library.store import Library
@@ -79,15 +68,10 @@ def same_story(
         for article in library.get([] if id in placed else [id]):  # It still waits for its story.
             placed[id] = Neighbour(id, None, cosine, traits_of(article))
     neighbours = [placed[id] for id, _ in nearest if id in placed]
-    own = _dated(Traits(names_in(query.title, query.text), day_of(query.date, query.url)), neighbours)
-    around = Neighbourhood(own, neighbours)
+    around = Neighbourhood(Traits.of(query.title, query.text, day_of(query.date, query.url)), neighbours)
+    around.borrow_date()
     story = story_of(library, library.find(query) or 0) or around.story()
-    bar = around.bar(story)
-    return story, [  # A result is shown once and joins nothing, so an unknown date is not held against it.
-        near
-        for near in neighbours
-        if (story and near.story == story) or likeness(near.cosine, own, near.traits, unknown_days=0) >= bar
-    ]
+    return story, around.accounts(story)
 
 
 def candidates(library: Library, query: NewArticle, accounts: Sequence[Neighbour], k: int) -> list[Candidate]:
@@ -101,12 +85,6 @@ def pick(found: Sequence[Candidate], groups: Sequence[str], k: int, mu: float = 
     """Each candidate is in one of `GROUPS`: its outlet's side, or if that is unrated, the side that it takes itself."""
     views = np.eye(len(GROUPS))[[GROUPS.index(group) for group in groups]]
     return [found[at] for at in diversify(np.array([each.cosine for each in found]), views, k, mu)]
-
-
-def _dated(own: Traits, neighbours: Sequence[Neighbour]) -> Traits:
-    """An undated query takes the date of the article most like it, so that it finds one event and not all of a kind."""
-    dated = [(resemblance(near.cosine, own, near.traits), near.traits.day) for near in neighbours if near.traits.day]
-    return replace(own, day=max(dated)[1]) if not own.day and dated and max(dated)[0] >= LEAST_BAR else own
 
 
 def _others(library: Library, query: NewArticle, accounts: Sequence[Neighbour], k: int) -> Iterator[Candidate]:

@@ -9,7 +9,7 @@ import numpy as np
 from prism_local.library.articles import Article
 from prism_local.library.database import writing
 from prism_local.library.index import VectorIndex
-from prism_local.library.likeness import NEIGHBOURS, Neighbour, Neighbourhood, Traits, day_of, names_in
+from prism_local.library.likeness import NEIGHBOURS, Neighbour, Neighbourhood, Traits, day_of
 from prism_local.library.store import VECTOR_TYPE, Library
 
 BATCH_ARTICLES = 64
@@ -47,14 +47,14 @@ def placing(library: Library, index: VectorIndex) -> Iterator[int]:
 
 def traits_of(article: Article) -> Traits:
     seen = None if article.source == "import" else day_of(article.added_at)
-    return Traits(names_in(article.title, article.text), day_of(article.date, article.url), seen)
+    return Traits.of(article.title, article.text, day_of(article.date, article.url), seen)
 
 
 def placed_neighbours(library: Library, nearest: Sequence[tuple[int, float]]) -> dict[int, Neighbour]:
     """Those of a search's results that have a story, by id and in the same order."""
-    query = "SELECT id, story, names, day, seen FROM placements WHERE id IN (SELECT value FROM json_each(?))"
+    query = "SELECT id, story, names, day, seen, words FROM placements WHERE id IN (SELECT value FROM json_each(?))"
     rows = library.db.execute(query, [json.dumps([id for id, _ in nearest])]).fetchall()
-    placed: dict[int, Any] = {id: (story, Traits(json.loads(names), *days)) for id, story, names, *days in rows}
+    placed: dict[int, Any] = {id: (story, Traits(json.loads(names), *rest)) for id, story, names, *rest in rows}
     return {id: Neighbour(id, placed[id][0], cosine, placed[id][1]) for id, cosine in nearest if id in placed}
 
 
@@ -64,6 +64,9 @@ def _place(library: Library, index: VectorIndex, article: Article, vector: np.nd
     nearest = index.search(library, vector, NEIGHBOURS + 1, up_to=last_placed or 0)
     story = Neighbourhood(own, list(placed_neighbours(library, nearest).values())[:NEIGHBOURS]).story()
     story = story or db.execute("INSERT INTO stories DEFAULT VALUES").lastrowid
-    values = [article.id, story, own.day or day_of(article.added_at) or 0, own.day, own.seen, json.dumps(own.names)]
-    db.execute("INSERT INTO placements (id, story, listed, day, seen, names) VALUES (?, ?, ?, ?, ?, ?)", values)
+    listed = own.day or day_of(article.added_at) or 0
+    db.execute(
+        "INSERT INTO placements (id, story, listed, day, seen, names, words) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [article.id, story, listed, own.day, own.seen, json.dumps(own.names), own.words],
+    )
     db.execute("DELETE FROM unplaced WHERE id = ?", [article.id])

@@ -6,9 +6,10 @@ from itertools import combinations
 import numpy as np
 
 from prism_local.library.leads import embed_leads
-from prism_local.library.likeness import Traits, day_of, likeness, names_in
+from prism_local.library.likeness import Traits, day_of, names_cosine, names_in, time_gap
 from prism_models.runtime.embedder import Embedder
 
+NAMES_WEIGHT = 0.45
 LINK = 0.5
 """The likeness that links two articles. It is under the library's bar, as somebody has said that they are one story."""
 
@@ -30,6 +31,7 @@ def unlinked(vectors: np.ndarray, traits: Sequence[Traits]) -> list[int]:
     cosines, groups = (vectors @ vectors.T).tolist(), np.arange(len(traits))
     for first, second in combinations(range(len(traits)), 2):
         low, high = sorted((groups[first], groups[second]))
-        if low != high and likeness(cosines[first][second], traits[first], traits[second]) >= LINK:
+        pair = traits[first], traits[second]
+        if low != high and cosines[first][second] + NAMES_WEIGHT * names_cosine(*pair) - time_gap(*pair) >= LINK:
             groups[groups == high] = low
     return np.flatnonzero(groups != np.bincount(groups).argmax()).tolist()

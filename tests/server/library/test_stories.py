@@ -11,6 +11,7 @@ from prism_local.library import placing
 from prism_local.library.domains import store_domains
 from prism_local.library.likeness import Neighbour, Neighbourhood, Traits, day_of, names_in
 from prism_local.library.stories import REPORTED_ARTICLES, report_path
+from prism_local.library.wording import wording_cosines, words_in
 from prism_local.stories.entries import MAX_ARTICLES
 from prism_local.stories.grouping import strays
 from support.accounts import ACCOUNTS
@@ -53,13 +54,34 @@ def test_dates_tell_two_events_of_one_kind_apart_even_when_they_come_later(cover
 
 def test_names_tell_two_events_of_one_day_apart():
     own = Traits({"harlow": 2, "tolland": 2}, 1)
-    neighbours = [Neighbour(1, 1, 0.58, Traits({"alder": 2, "brook": 2}, 1)), Neighbour(2, 2, 0.5, own)]
+    neighbours = [Neighbour(1, 1, 0.67, Traits({"alder": 2, "brook": 2}, 1)), Neighbour(2, 2, 0.62, own)]
     assert (Neighbourhood(own, neighbours).story(), Neighbourhood(own, neighbours[:1]).story()) == (2, None)
+
+
+def test_words_tell_two_events_with_the_same_names_apart():
+    flood, again, vote = (
+        Traits.of(None, text, 1)
+        for text in (
+            "In Harlow the river burst its levee and flooded forty homes.",
+            "Forty homes in Harlow were flooded when the levee burst.",
+            "In Harlow the council voted to close its oldest library.",
+        )
+    )
+    neighbours = [Neighbour(1, 1, 0.55, vote), Neighbour(2, 2, 0.5, again)]
+    assert (Neighbourhood(flood, neighbours).story(), Neighbourhood(flood, neighbours[:1]).story()) == (2, None)
+
+
+@given(st.lists(st.text(max_size=40), min_size=1, max_size=5))
+def test_a_wording_cosine_lies_between_none_and_that_of_a_copy(texts):
+    own, *others = (words_in(None, text) for text in texts)
+    copy, *cosines = wording_cosines(own, [own, *others])
+    assert copy == pytest.approx(1 if own else 0, abs=1e-6)
+    assert all(0 <= cosine <= copy + 1e-9 for cosine in cosines)
 
 
 def test_a_crowded_subject_needs_a_closer_match():
     own = Traits({}, 1)
-    match, crowd = Neighbour(1, 1, 0.68, own), [Neighbour(id, id, 0.6, own) for id in range(2, 12)]
+    match, crowd = Neighbour(1, 1, 0.75, own), [Neighbour(id, id, 0.68, own) for id in range(2, 12)]
     assert (Neighbourhood(own, [match]).story(), Neighbourhood(own, [match, *crowd]).story()) == (1, None)
 
 

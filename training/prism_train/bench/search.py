@@ -3,7 +3,9 @@
 import json
 import time
 from datetime import date
+from itertools import product
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from prism_local.library.index import GRAPH, VectorIndex, build_graph
 from prism_local.library.likeness import NEIGHBOURS
 from prism_local.library.placing import place_some
 from prism_local.library.store import Library
+from prism_local.library.wording import words_in
 from prism_models.runtime.embedder import unit
 from prism_models.runtime.encoder import cores
 from prism_train.figures import Blocks, table
@@ -26,6 +29,8 @@ VARIANCE_SHARES = (0.12, 0.25, 0.25, 0.38)
 TOP = 10
 NAMES = ("Ames", "Brook", "Cole", "Dunn", "Eads", "Frey", "Gale", "Holt", "Ives", "Judd")
 """A lead has about so many."""
+WORDS = " ".join(map("".join, product(ascii_lowercase[:16], repeat=2)))
+"""And an article's beginning so many distinct words."""
 FIRST_DAY, DAYS = date(2024, 1, 1).toordinal(), 365
 
 
@@ -62,12 +67,13 @@ def placing_figures(articles: int = ARTICLES, queries: int = QUERIES) -> Blocks:
     """The stored articles are put straight into their true stories. Each new one is placed as a saved page is."""
     vectors, stories = synthetic_vectors(articles + 2 * (queries + 1))
     days, names = (FIRST_DAY + stories % DAYS).tolist(), json.dumps({name.lower(): 1 for name in NAMES})
-    placements = [(at + 1, int(stories[at]) + 1, days[at], days[at], names) for at in range(articles)]
+    words = words_in(None, WORDS)
+    placements = [(at + 1, int(stories[at]) + 1, days[at], days[at], names, words) for at in range(articles)]
     with scratch_library() as library:
         _store(library, vectors[:articles])
         with writing(db := library.db):
             db.conn.executemany("INSERT OR IGNORE INTO stories VALUES (?)", [row[1:2] for row in placements])
-            db.conn.executemany("INSERT INTO placements VALUES (?, ?, ?, ?, NULL, ?)", placements)
+            db.conn.executemany("INSERT INTO placements VALUES (?, ?, ?, ?, NULL, ?, ?)", placements)
             db.execute("DELETE FROM unplaced")
         arrivals = [(at, vectors[at], days[at]) for at in range(articles, len(vectors))]
         rows = [["Exact, without `hnswlib`", *_place(library, arrivals[::2])]]
@@ -90,7 +96,9 @@ def _place(library: Library, arrivals: list[tuple[int, np.ndarray, int]]) -> lis
     """The time runs from when the article is stored until its story is on disk."""
     index, seconds = VectorIndex(), []
     for number, vector, day in arrivals:
-        article = NewArticle(f"Article {number} names {', '.join(NAMES)}.", date=date.fromordinal(day).isoformat())
+        article = NewArticle(
+            f"Article {number} names {', '.join(NAMES)}. {WORDS}", date=date.fromordinal(day).isoformat()
+        )
         with writing(library.db):
             library.insert(article, vector, "synthetic", "feed")
         start = time.perf_counter()

@@ -29,8 +29,9 @@ from prism_train.data.files import read_labels
 from prism_train.data.news2025 import load_news
 from prism_train.figures import Blocks, share_with_interval, table
 
-TEST_MONTH, TUNING_MONTH = "2020-06", "2020-05"
-"""The first is the busiest of AllSides."""
+TEST_MONTH = "2020-06"
+"""The busiest of AllSides."""
+TUNING_MONTHS = ("2019-10", "2020-01", "2020-03", "2020-05")
 LABELLED_PAIRS = 200
 
 
@@ -101,20 +102,21 @@ def pairs_to_label(found: Mapping[str, object]) -> list[tuple[str, str]]:
 
 
 def story_figures(embedder: Embedder, data: Path) -> Blocks:
-    recent, tuning = news(embedder, data), month(embedder, data, TUNING_MONTH)
+    recent = news(embedder, data)
     true = {article.id: article.story for article in recent.articles}
     name = f"{len(true)} articles of {len(set(true.values()))} stories of August 2025"
     found = grouped(month(embedder, data, TEST_MONTH))
     labels = read_labels(f"stories/pairs-{TEST_MONTH}.tsv")
     right = [row["same_story"] == "yes" for row in labels if found[row["first"]] == found[row["second"]]]
-    tuned = {row["id"]: row["story"] for row in read_labels(f"stories/stories-{TUNING_MONTH}.tsv")}
+    tuned = {row["id"]: row["story"] for row in read_labels("stories/events.tsv")}
+    tuning = {id: (name, story) for name in TUNING_MONTHS for id, story in grouped(month(embedder, data, name)).items()}
     rows: list[list[object]] = [
         [f"{name}, dated by the day they were collected", *pair_scores(grouped(recent), true)],
         ["The same, with only the dates in their addresses", *pair_scores(grouped(recent, dated=False), true)],
         [f"{len(found)} AllSides articles of {TEST_MONTH}, model-labelled", share_with_interval(right), ""],
         [
-            f"{len(tuning.articles)} of {TUNING_MONTH}, model-labelled, on which the settings were chosen",
-            *pair_scores(grouped(tuning), tuned),
+            f"{len(tuning):,} of four other months, model-labelled, on which the settings were chosen",
+            *pair_scores(tuning, tuned),
         ],
     ]
     return {"stories": table(["Pairs grouped as one story", "Precision", "Recall"], rows)}
