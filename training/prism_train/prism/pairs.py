@@ -1,6 +1,7 @@
 """The reader's training pairs: passages labelled for their writer's side, each against one indicator."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -25,10 +26,12 @@ from prism_train.data.stance import (
 from prism_train.prism.model import Pair
 from prism_train.sampling import look_alikes
 
-REPORTS, WRITTEN, ARGUMENTS = (1300, 250), (1000, 350), 200
+REPORTS, WRITTEN, ARGUMENTS = (1300, 250, 150), (1000, 350, 150), 200
 """How many real passages with no side, and model-written ones, each round has; and how many of ArgKP's the first."""
-PER_TOPIC, SIDELESS = 45, 550
-"""The most of the columns' plain passages for one topic, and of those with no side. Every hard one is kept."""
+PER_TOPIC, SIDELESS = 45, (550, 850)
+"""The second round's most plain passages of columns for one topic; its passages with no side, and the third's."""
+PER_SIDE, REVISED = 2600, 400
+"""The third round's passages of columns for each side, and how many it reads again of each other kind."""
 STRAY = 0.06
 """The share of sided passages that meet an indicator of another issue, on which they take no side."""
 BROAD = {"trump", "parties", "obama", "past_presidents", "economy", "inequality", "spending", "presidential_power"}
@@ -62,9 +65,20 @@ class PairMaker:
         pairs = [self._issue_pair(passage) for passage in self._draw(unread, written, 1, real)]
         columns = load_column_passages(self._data, "train")
         sideless = [p for p in columns if p.label not in SIDES]
-        passages = [p for p in columns if p.hard] + rng.sample(sideless, SIDELESS) + load_topic_passages()
+        passages = [p for p in columns if p.hard] + rng.sample(sideless, SIDELESS[0]) + load_topic_passages()
         plain = sorted((p for p in columns if not p.hard and p.label in SIDES), key=lambda p: (p.issue, rng.random()))
         passages += [p for _, group in groupby(plain, lambda p: p.issue) for p in list(group)[:PER_TOPIC]]
+        return pairs + [self._pair(passage, topics, passage.issue) for passage in passages] + [*self._indicator_pairs()]
+
+    def third_round(self) -> list[Pair]:
+        """The columns, with as many passages of the left as of the right, and a little of everything else."""
+        rng, topics = self._rng, self._topics | load_topic_wordings(load_local_topics())
+        real, written = self._issue_passages()
+        revised = [p for p in real if p.label not in SIDES] + rng.sample([p for p in real if p.label in SIDES], REVISED)
+        pairs = [self._issue_pair(passage) for passage in self._draw(revised, written, 2, real)]
+        columns = load_column_passages(self._data, "train")
+        passages = rng.sample([p for p in columns if p.label not in SIDES], SIDELESS[1])
+        passages += balanced(columns, PER_SIDE, rng) + rng.sample(load_topic_passages(), REVISED)
         return pairs + [self._pair(passage, topics, passage.issue) for passage in passages] + [*self._indicator_pairs()]
 
     def both_ways(self, passage: Stanced) -> list[Pair]:
@@ -109,6 +123,19 @@ class PairMaker:
             if len(sides[other]) > 1:
                 first, second = self._rng.sample(sides[other], 2)
                 yield Pair(first, second, HOLDS)
+
+
+def balanced(passages: Sequence[Stanced], count: int, rng: random.Random) -> list[Stanced]:
+    """`count` of each side: the hard ones, then each topic's in turn, so that a topic says little about the side."""
+    chosen = []
+    for side in SIDES:
+        own, taken = [passage for passage in passages if passage.label == side], Counter[str]()
+        turns = []
+        for passage in rng.sample(own, len(own)):
+            taken[passage.issue] += 1
+            turns.append((0 if passage.hard else taken[passage.issue], passage))
+        chosen += [passage for _, passage in sorted(turns, key=lambda turn: turn[0])[:count]]
+    return chosen
 
 
 def _against(passage: Stanced, side: str, indicator: str) -> Pair:

@@ -31,6 +31,7 @@ from prism_train.prism.pairs import PairMaker
 from prism_train.prism.retrieval import fit_retrieval, load_examples
 from prism_train.prism.weak import weak_pairs
 
+ROUNDS = 3
 CHARS_PER_PAIR = 420
 VALID_PASSAGES = 120
 
@@ -44,19 +45,19 @@ class PrismRecipe(Recipe):
 def train_prism(
     data: Path, out: Path, recipe: PrismRecipe, pack_path: Path | None, device: str, corrections: list[Document]
 ) -> None:
-    """In two rounds. The first leaves some issues out, so that they can validate it."""
+    """In three rounds. The first leaves some issues out, so that they can validate it."""
     target, pack = choose_device(device), Pack.load(pack_path or DEFAULT_PACK)
     torch.manual_seed(recipe.seed)
     base = pin(recipe.base)
     model = ReaderModel(Backbone(base, recipe.rank, recipe.layers, recipe.depth), paper_loss=recipe.labels == "weak")
     model.start_from_entailment(base)
     sets = load_bias_sets(data) | {"corrections": corrections}
-    for round in (0, 1):
-        maker, rng = PairMaker(data, pack, 2 * recipe.seed + round), random.Random(recipe.seed)
+    for round in range(ROUNDS):
+        maker, rng = PairMaker(data, pack, ROUNDS * recipe.seed + round), random.Random(recipe.seed)
         if recipe.labels == "weak":
-            pairs = weak_pairs(data, pack, recipe.seed)[round::2]
+            pairs = weak_pairs(data, pack, recipe.seed)[round::ROUNDS]
         else:
-            pairs = maker.second_round() if round else maker.first_round()
+            pairs = (maker.first_round, maker.second_round, maker.third_round)[round]()
         items: list[Pair | Window] = [*pairs, *sentence_round(sets, round, recipe.seed)]
         plan = [batch for _ in range(recipe.epochs) for batch in _batches(rng.sample(items, len(items)), recipe.batch)]
         train(model, plan, recipe, out, target, partial(_validate, model, data, maker), round)
