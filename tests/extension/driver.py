@@ -31,6 +31,13 @@ _RECORD_REPORTS = """() => {
     return response;
   };
 }"""
+# On install the extension makes its menu and then reads config.json. If `configure` were writing that just then, the
+# settings would open, and their tab would take a test's first click.
+_IS_INSTALLED = """async () => {
+  const hasMenu = await chrome.contextMenus.update("selection", {}).then(() => true, () => false);
+  await fetch("/config.json").then((response) => response.text()).catch(() => {});
+  return hasMenu;
+}"""
 _ACTIVE_TAB = "(await chrome.tabs.query({active: true, lastFocusedWindow: true}))[0].id"
 
 
@@ -43,6 +50,7 @@ class Reader(BaseReader):
         self.worker = started.value
         self.page = self._blank = context.pages[0]
         self.wait_for(lambda: self.worker.evaluate("!!globalThis.chrome?.action?.onClicked.hasListeners()"))
+        self.wait_for(lambda: self.worker.evaluate(_IS_INSTALLED))
         self.worker.evaluate(_RECORD_REPORTS)
 
     def open(
