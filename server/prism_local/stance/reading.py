@@ -116,7 +116,7 @@ class StanceFinder:
 
     def scores(self, excerpts: Sequence[Excerpt], topic: int) -> list[float]:
         left, right = self.pack.topics[topic].left, self.pack.topics[topic].right
-        return self.reader.sides([(excerpt.text, left, right) for excerpt in excerpts]).tolist()
+        return self.side_rule.counted(self.reader.sides([(excerpt.text, left, right) for excerpt in excerpts]).tolist())
 
     def _stance(self, found: Found, index: int, listed: dict[int, float]) -> TopicStance:
         rule, topic, excerpts = self.side_rule, self.pack.topics[index], self.excerpts(found, index, list(listed))
@@ -135,7 +135,7 @@ class StanceFinder:
                 row: pull * found.argues[row] * max(importance[row], 0.01)
                 for excerpt, pull in zip(arguing, pulls, strict=False)
                 for row in excerpt.rows
-                if pull >= rule.side and found.argues[row] >= rule.argues and found.lines[row].line.number
+                if pull and found.argues[row] >= rule.argues and found.lines[row].line.number
             }
             rows = sorted(strength, key=strength.__getitem__, reverse=True)
         evidence = [found.lines[row].line.number - 1 for row in rows]

@@ -1,6 +1,6 @@
 """The one rule from passages' scores to a side, for a paragraph as for a long read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,11 @@ class SideRule:
     """A topic's score starts from this many passages' worth of no side, in a text that has as many more."""
     side: float = 0.3
     """The score that names a side."""
+    sure: float = 0.0
+    """A passage that scores nearer to zero than this takes no side. Its sign would be little better than a guess."""
+
+    def counted(self, scores: Iterable[float]) -> list[float]:
+        return [score if abs(score) >= self.sure else 0.0 for score in scores]
 
     def score(self, scores: Sequence[float], unread: int) -> float:
         """From the scores of the passages that were read, and how many others the text has on the topic."""

@@ -30,6 +30,10 @@ def test_one_rule_names_a_side(scores, unread, stance):
     assert RULE.stance(scores, unread) == stance
 
 
+def test_a_passage_that_barely_leans_takes_no_side():
+    assert SideRule(sure=0.4).counted([0.39, -0.39, 0.4, -0.9]) == [0, 0, 0.4, -0.9]
+
+
 @given(st.lists(st.floats(-1, 1), max_size=6), st.integers(0, 20))
 def test_the_rule_treats_both_sides_alike(scores, unread):
     mirror = {"left": "right", "right": "left"}
