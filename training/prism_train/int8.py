@@ -41,6 +41,10 @@ class _Linear(torch.autograd.Function):
         return None, None, None, context.back(gradients[0])
 
 
+def has_int8() -> bool:
+    return torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
 def use_int8(model: nn.Module) -> None:
     """For each frozen linear layer, whose input is (rows, tokens, width)."""
     for layer in model.modules():

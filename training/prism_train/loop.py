@@ -17,7 +17,7 @@ from prism_models.runtime.checkpoint import ENCODER, HEADS, Manifest
 from prism_models.runtime.files import DRAFT_SUFFIX, replacing
 from prism_models.runtime.hub import BaseModel
 from prism_train.backbone import Backbone
-from prism_train.int8 import use_int8
+from prism_train.int8 import has_int8, use_int8
 
 STATE = "resume-{}.pt"
 SAVE_SECONDS = 60
@@ -75,7 +75,7 @@ def train(
     for module in model.modules():
         if half and isinstance(module, nn.Linear) and not module.weight.requires_grad:
             module.bfloat16()  # Autocast would otherwise convert it at every step.
-    if device.type == "cpu" and not half:
+    if device.type == "cpu" and not half and has_int8():
         use_int8(model.backbone)
     trained = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), recipe.rate, weight_decay=0.01, fused=True)

@@ -15,7 +15,7 @@ from prism_train.data.files import read_labels
 from prism_train.data.news2025 import load_news
 from prism_train.figures import Blocks, share_with_interval, table
 
-PAIRS_PER_STORY = 2
+PAIRS_PER_STORY = 3
 KEY = ("sentences", "missing_from")
 
 
