@@ -1,8 +1,6 @@
 """Runs a built transformer encoder on CTranslate2 in int8, in batches of one width."""
 
-import ctypes
 import os
-import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -19,6 +17,7 @@ from prism_models.errors import ModelGoneError
 from prism_models.runtime.checkpoint import Manifest
 from prism_models.runtime.checksums import is_intact
 from prism_models.runtime.files import file_hash
+from prism_models.runtime.heap import release_freed
 
 BATCH_TOKENS = {"cpu": 384, "cuda": 16384}
 """Padded tokens in a batch. On a CPU, larger batches add no speed, and are harder to share out evenly."""
@@ -71,10 +70,8 @@ def unload_idle(seconds: float) -> None:
     """Gives back the memory of each encoder of this process that has lain unused so long. Its next use loads it."""
     with _every_lock:
         encoders = list(_every)
-    unloaded = [encoder for encoder in encoders if encoder.unload_if_idle(seconds)]
-    # glibc keeps what is freed, here four fifths of the weights, until it is asked. Other allocators lack the call.
-    if unloaded and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if sum(encoder.unload_if_idle(seconds) for encoder in encoders):
+        release_freed()
 
 
 class Encoder:

@@ -18,6 +18,7 @@ from prism_local.system.extension_folder import (
 from prism_local.userdata.feed_settings import feed_settings
 from prism_local.userdata.settings import DEFAULT_PORT, last_port, remember_port
 from prism_local.userdata.tokens import current_token, rotate_token
+from prism_models.runtime.heap import share_one_heap
 
 
 @click.command()
@@ -44,6 +45,7 @@ def serve(port: int, unload_after: int, device: str, models: Path | None, pack: 
     from prism_local.web.listener import bind, serve_in_background
     from prism_local.web.service import Service
 
+    share_one_heap()
     listening = bind(port)  # Before the models, so that a busy port fails at once.
     port = listening.getsockname()[1]
     remember_port(port)
