@@ -59,8 +59,7 @@ class PairMaker:
 
     def second_round(self) -> list[Pair]:
         """The columns, the newer topics and the issues that were held out."""
-        rng, topics = self._rng, self._topics | load_topic_wordings(load_local_topics())
-        real, written = self._issue_passages()
+        rng, (real, written) = self._rng, self._issue_passages()
         unread = [passage for passage in real if passage.label not in SIDES or passage.issue in HELD_OUT_ISSUES]
         pairs = [self._issue_pair(passage) for passage in self._draw(unread, written, 1, real)]
         columns = load_column_passages(self._data, "train")
@@ -68,18 +67,17 @@ class PairMaker:
         passages = [p for p in columns if p.hard] + rng.sample(sideless, SIDELESS[0]) + load_topic_passages()
         plain = sorted((p for p in columns if not p.hard and p.label in SIDES), key=lambda p: (p.issue, rng.random()))
         passages += [p for _, group in groupby(plain, lambda p: p.issue) for p in list(group)[:PER_TOPIC]]
-        return pairs + [self._pair(passage, topics, passage.issue) for passage in passages] + [*self._indicator_pairs()]
+        return pairs + self._topic_pairs(passages)
 
     def third_round(self) -> list[Pair]:
         """The columns, with as many passages of the left as of the right, and a little of everything else."""
-        rng, topics = self._rng, self._topics | load_topic_wordings(load_local_topics())
-        real, written = self._issue_passages()
+        rng, (real, written) = self._rng, self._issue_passages()
         revised = [p for p in real if p.label not in SIDES] + rng.sample([p for p in real if p.label in SIDES], REVISED)
         pairs = [self._issue_pair(passage) for passage in self._draw(revised, written, 2, real)]
         columns = load_column_passages(self._data, "train")
         passages = rng.sample([p for p in columns if p.label not in SIDES], SIDELESS[1])
         passages += balanced(columns, PER_SIDE, rng) + rng.sample(load_topic_passages(), REVISED)
-        return pairs + [self._pair(passage, topics, passage.issue) for passage in passages] + [*self._indicator_pairs()]
+        return pairs + self._topic_pairs(passages)
 
     def both_ways(self, passage: Stanced) -> list[Pair]:
         """A passage on an issue against each of its indicators, for validation."""
@@ -97,6 +95,10 @@ class PairMaker:
         like = [passage.text for passage in known or sided if passage.label in SIDES]
         chosen = look_alikes([passage.text for passage in reports], like, REPORTS[round], self._rng)
         return sided + [reports[at] for at in chosen] + self._rng.sample(written, WRITTEN[round])
+
+    def _topic_pairs(self, passages: Sequence[Stanced]) -> list[Pair]:
+        topics = self._topics | load_topic_wordings(load_local_topics())
+        return [self._pair(passage, topics, passage.issue) for passage in passages] + [*self._indicator_pairs()]
 
     def _issue_pair(self, passage: Stanced) -> Pair:
         topic = self._topic_of.get(passage.issue)
