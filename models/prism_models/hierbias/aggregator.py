@@ -25,18 +25,21 @@ def places(numbers: Sequence[int], opens_paragraph: Sequence[bool]) -> np.ndarra
 
 
 def windows(count: int, context: int) -> Iterator[tuple[slice, slice]]:
-    """Overlapping windows over `count` sentences: what each one reads, and the middle part that it answers for."""
-    step = count if count <= context else max(1, context // 2)
-    for first in range(0, count, step):
-        start = max(0, min(first - (context - step) // 2, count - context))
-        yield slice(start, start + context), slice(first - start, min(first + step, count) - start)
+    """Overlapping windows over `count` sentences: what each one reads, and the end of that, which it answers for.
+
+    They look back, so that the first screen's marks wait for few of the sentences below it.
+    """
+    first, step = 0, max(1, context // 4)
+    while first < count:
+        stop = min(count, max(first + step, context // 2))
+        start = max(0, stop - context)
+        yield slice(start, stop), slice(first - start, None)
+        first = stop
 
 
 def needed(count: int, answered: int, context: int = CONTEXT) -> int:
     """How many of `count` sentences are read for the first `answered` of them."""
-    return min(
-        count, next(read.stop for read, middle in windows(count, context) if read.start + middle.stop >= answered)
-    )
+    return next(read.stop for read, _ in windows(count, context) if read.stop >= answered)
 
 
 def from_context(
@@ -47,9 +50,9 @@ def from_context(
     Given only the first vectors of an article of `count` sentences, it answers for those whose windows they fill.
     """
     narrow = linear(weights, "narrow", vectors) + linear(weights, "place", where)
-    filled = (window for window in windows(count, context) if min(window[0].stop, count) <= len(vectors))
+    filled = (window for window in windows(count, context) if window[0].stop <= len(vectors))
     return linear(
-        weights, "widen", np.concatenate([_transform(weights, narrow[read])[middle] for read, middle in filled])
+        weights, "widen", np.concatenate([_transform(weights, narrow[read])[own] for read, own in filled])
     )
 
 

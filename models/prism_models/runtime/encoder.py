@@ -57,13 +57,14 @@ def padded(length: int) -> int:
     return -(-length // WIDTH_STEP) * WIDTH_STEP
 
 
-def equal_width_batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Batches of indexes, the widest first, so that the small ones even out the replicas' work at the end."""
-    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
+def equal_width_batches(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Batches of indexes, the largest first, so that the small ones even out the replicas' work at the end."""
+    order, batches = sorted(range(len(lengths)), key=lambda index: -lengths[index]), []
     for width, group in groupby(order, lambda index: padded(lengths[index])):
         members = list(group)
         count = -(-len(members) // max(1, budget // width))
-        yield from (members[start::count] for start in range(count))
+        batches += [members[start::count] for start in range(count)]
+    return sorted(batches, key=lambda batch: -sum(lengths[index] for index in batch))
 
 
 def unload_idle(seconds: float) -> None:
@@ -99,7 +100,10 @@ class Encoder:
 
     def states(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, np.ndarray]]:
         """Yields each sequence's index and last hidden states (tokens, width), in no particular order."""
-        batches = [*equal_width_batches([len(ids) for ids in sequences], BATCH_TOKENS[self._device])]
+        lengths, budget = [len(ids) for ids in sequences], BATCH_TOKENS[self._device]
+        if self._replicas > 1:  # Even a few sequences make work for each.
+            budget = min(budget, sum(map(padded, lengths)) // (self._replicas + 1))
+        batches = equal_width_batches(lengths, budget)
         # A pool for each call, so that a huge text queues no more batches ahead of another's than there are replicas.
         with ThreadPoolExecutor(self._replicas) as pool:
             inputs = ([sequences[index] for index in batch] for batch in batches)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from prism_models.hierbias.aggregator import windows
+from prism_models.hierbias.aggregator import needed, windows
 from prism_models.runtime.encoder import equal_width_batches, load_tokenizer, padded
 from prism_models.runtime.memo import Memo
 from prism_models.runtime.store import model_folder
@@ -27,13 +27,18 @@ def test_every_word_of_a_sentence_reaches_the_encoder(tokenizer, parts):
 @given(st.integers(1, 100), st.integers(1, 16))
 def test_windows_answer_for_each_sentence_once(count, context):
     numbers = list(range(count))
-    assert [n for read, middle in windows(count, context) for n in numbers[read][middle]] == numbers
-    assert {len(numbers[read]) for read, _ in windows(count, context)} == {min(count, context)}
+    assert [n for read, own in windows(count, context) for n in numbers[read][own]] == numbers
+    assert max(len(numbers[read]) for read, _ in windows(count, context)) == min(count, context)
+
+
+@given(st.integers(8, 100), st.integers(0, 20))
+def test_the_first_marks_wait_for_at_most_three_later_sentences(answered, later):
+    assert answered <= needed(answered + later, answered) <= answered + min(later, 3)
 
 
 @given(st.lists(st.integers(1, 200)))
 def test_batches_hold_each_sequence_once_within_the_budget(lengths):
-    batches = list(equal_width_batches(lengths, 300))
+    batches = equal_width_batches(lengths, 300)
     assert sorted(index for batch in batches for index in batch) == [*range(len(lengths))]
     for batch in batches:
         (width,) = {padded(lengths[index]) for index in batch}

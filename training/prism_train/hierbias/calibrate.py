@@ -25,7 +25,7 @@ from prism_train.hierbias.losses import NEAR
 
 SET_ASIDE = 0.006
 """The most of articles' own sentences that may be taken for comments, teasers or appeals."""
-DOUBT = (0.28, 0.9)
+DOUBT = (0.35, 0.8)
 """Outside these, a second reading seldom changes a mark."""
 FITTED_FROM = 0.2
 """The second reading's weights are fitted on the sentences above this, a few more than it will get."""

@@ -24,14 +24,14 @@ from prism_train.data.sentences import Document
 from prism_train.data.stance import HELD_OUT_ISSUES, NO_ISSUE, SIDES, Stanced, load_real
 from prism_train.hierbias.losses import Window
 from prism_train.hierbias.plan import load_bias_sets
-from prism_train.hierbias.second_reading import sentence_round
+from prism_train.hierbias.second_reading import DRAWS, sentence_round
 from prism_train.loop import Recipe, choose_device, train
 from prism_train.prism.model import Pair, ReaderModel
 from prism_train.prism.pairs import PairMaker
 from prism_train.prism.retrieval import fit_retrieval, load_examples
 from prism_train.prism.weak import weak_pairs
 
-ROUNDS = 3
+ROUNDS = len(DRAWS)
 CHARS_PER_PAIR = 420
 VALID_PASSAGES = 120
 
