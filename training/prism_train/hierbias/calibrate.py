@@ -29,6 +29,8 @@ DOUBT = (0.35, 0.8)
 """Outside these, a second reading seldom changes a mark."""
 FITTED_FROM = 0.2
 """The second reading's weights are fitted on the sentences above this, a few more than it will get."""
+OFFSET_COST = 0.1
+"""In F1, for each unit of a type's offset. The rarer types have so few sentences that a smaller gain is chance."""
 GRID = np.round(np.arange(0.05, 0.96, 0.01), 2)
 
 
@@ -100,7 +102,8 @@ def _type_offsets(flagged: Sequence[tuple[Case, Logits]]) -> list[float]:
 
     def macro_f1(offsets: list[float]) -> float:
         guess = (values + offsets).argmax(axis=1)
-        return sum(f1(gold == TYPES[at], guess == at) for at in range(WEAK_SOURCING)) - 0.03 * np.abs(offsets).sum()
+        gain = sum(f1(gold == TYPES[at], guess == at) for at in range(WEAK_SOURCING))
+        return gain - OFFSET_COST * np.abs(offsets).sum()
 
     return max(([0.0, *rest] for rest in itertools.product((0.0, -0.5, 0.5, -1.0, 1.0), repeat=2)), key=macro_f1)
 
