@@ -29,7 +29,8 @@ PEERS = {
         "0.842, as fine-tuned for 0.2.0",
     ),
     "RoBERTa-large": Peer(  # The reader's base, which is downloaded already.
-        BaseModel("FacebookAI/roberta-large-mnli", "2a8f12d27941090092df78e4ba6f0928eb5eac98"), "unmeasured"
+        BaseModel("FacebookAI/roberta-large-mnli", "2a8f12d27941090092df78e4ba6f0928eb5eac98"),
+        "0.849, as fine-tuned for the reader",
     ),
 }
 RUNTIMES = {"torch": "torch fp32", "onnx": "ONNX Runtime int8"}
