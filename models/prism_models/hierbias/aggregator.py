@@ -51,9 +51,7 @@ def from_context(
     """
     narrow = linear(weights, "narrow", vectors) + linear(weights, "place", where)
     filled = (window for window in windows(count, context) if window[0].stop <= len(vectors))
-    return linear(
-        weights, "widen", np.concatenate([_transform(weights, narrow[read])[own] for read, own in filled])
-    )
+    return linear(weights, "widen", np.concatenate([_transform(weights, narrow[read])[own] for read, own in filled]))
 
 
 def _transform(weights: Tensors, x: np.ndarray) -> np.ndarray:
